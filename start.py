@@ -1,0 +1,82 @@
+"""Set the course up in .venv, then open it.
+
+python start.py          open JupyterLab at the first lecture
+python start.py test     run every test
+python start.py ARGS     run `course ARGS`; try `python start.py --help`
+"""
+
+import sys
+
+# This check comes first, and the file uses no recent syntax, so that an old Python gets this far.
+if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+    sys.exit(
+        "This course needs Python 3.11, 3.12, 3.13 or 3.14, and this is Python "
+        + sys.version.split()[0]
+        + ".\nInstall one of those from https://www.python.org/downloads/ and run start.py with it."
+    )
+
+import hashlib
+import os
+import signal
+import subprocess
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "course-installed.txt"
+
+
+def fingerprint() -> str:
+    """Changes when the pins do, or when the folder moves: either calls for a new install."""
+    recipe = (ROOT / "constraints.txt").read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    return hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
+
+
+def is_installed() -> bool:
+    return PYTHON.exists() and STAMP.exists() and STAMP.read_text("utf-8") == fingerprint()
+
+
+def has_working_pip() -> bool:
+    try:
+        return subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def install() -> None:
+    print("Setting up the course in .venv. This takes about a minute, once.", flush=True)
+    STAMP.unlink(missing_ok=True)  # written last, so an interrupted install is done again
+    if not has_working_pip():
+        venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+    pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--force-reinstall", "uv"]
+    uv = ["uv", "pip", "install", "--reinstall", "--compile-bytecode", "--python", str(PYTHON)]
+    uv += ["--build-constraints", "constraints.txt", "--editable", ".[test]"]
+    for step in (pip, uv):
+        subprocess.run([PYTHON, "-m", *step, "-c", "constraints.txt"], cwd=ROOT, check=True)
+    STAMP.write_text(fingerprint(), "utf-8")
+
+
+def main() -> int:
+    try:
+        if not is_installed():
+            install()
+    except KeyboardInterrupt:
+        sys.exit("\nThe set-up was interrupted. Run start.py again to finish it.")
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(
+            "\nThe set-up failed: " + str(error) + "\nIt needs the internet and a folder it can"
+            " write to. Mend the cause shown above, then run start.py again."
+        )
+    arguments = sys.argv[1:] or ["lab"]
+    in_root = arguments[0] == "test"
+    module = ["pytest", "-n", "2", *arguments[1:]] if in_root else ["course_tools", *arguments]
+    if os.environ.get("COURSE_DATA_DIR"):  # the tests run in another folder than this command
+        os.environ["COURSE_DATA_DIR"] = str(Path(os.environ["COURSE_DATA_DIR"]).resolve())
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program we start
+    return subprocess.run([PYTHON, "-P", "-m", *module], cwd=ROOT if in_root else None).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
