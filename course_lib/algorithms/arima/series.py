@@ -1,0 +1,95 @@
+"""Checking a user's series, and reading its period and its future labels from the index."""
+
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from course_lib.errors import InputError
+
+MAX_PERIOD = 168
+MAX_LENGTH = 100_000
+# Steps in the natural cycle (a year, a week, a day, an hour), by pandas frequency code.
+CYCLES = {"Y": 1, "Q": 4, "M": 12, "W": 52, "D": 7, "B": 5, "h": 24, "min": 60, "s": 60}
+
+
+def whole_number(value: object, name: str, low: int, high: int) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
+    return int(value)
+
+
+def read_series(y: ArrayLike, period: int | None) -> tuple[pd.Series, int]:
+    """The values as floats on an evenly spaced index, and the period."""
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    try:
+        series = y if isinstance(y, pd.Series) else pd.Series(y)
+        if series.dtype.kind in "mMc":
+            raise TypeError(f"its type is {series.dtype}")
+        values = series.to_numpy(dtype=float, na_value=np.nan, copy=True)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The series must be one column of real numbers ({error}).") from None
+    if not 3 <= len(values) <= MAX_LENGTH:
+        raise InputError(f"The series needs 3 to {MAX_LENGTH:,} values, and has {len(values):,}.")
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"The series has a missing or infinite value at {series.index[~np.isfinite(values)][0]}"
+            ". Dropping it would shift the seasons, so fill it first, say with y.interpolate()."
+        )
+    if (size := np.abs(values).max()) and not 1e-120 <= size <= 1e120:
+        raise InputError(f"Values of size {size:.0e} are too extreme to square. Change the units.")
+    index = _evenly_spaced(series.index)
+    period = _period_of(index) if period is None else period
+    return pd.Series(values, index), whole_number(period, "period", 1, MAX_PERIOD)
+
+
+def _evenly_spaced(index: pd.Index) -> pd.Index:
+    if index.inferred_type in ("date", "datetime"):
+        index = pd.DatetimeIndex(index)
+    if isinstance(index, pd.DatetimeIndex):
+        if frequency := index.freq or index.inferred_freq:
+            index = pd.DatetimeIndex(index, freq=frequency)
+        else:  # such as the 15th of every month
+            index = index.tz_localize(None).to_period("M")
+    if isinstance(index, pd.PeriodIndex):
+        even = index.is_unique and (index[1:] == index[:-1] + 1).all()
+    elif index.dtype.kind in "iu":
+        even = index.is_unique and np.ptp(np.diff(index.to_numpy(np.int64))) == 0
+    else:
+        return index if not isinstance(index, pd.DatetimeIndex) else _ascending(index, True)
+    return _ascending(index, even)
+
+
+def _ascending(index: pd.Index, even: bool) -> pd.Index:
+    if not even or not index.is_monotonic_increasing:
+        raise InputError(
+            "The index has gaps or repeats, or is out of order. Sort it and fill the gaps (for "
+            'monthly dates, y.sort_index().asfreq("MS").interpolate()), or pass y.to_numpy() to '
+            "treat the values as evenly spaced."
+        )
+    return index
+
+
+def _period_of(index: pd.Index) -> int:
+    if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
+        return 1
+    code = index.freq.name.split("-")[0]
+    code = code[-2] if code[-2:] in ("YS", "YE", "QS", "QE", "MS", "ME") else code
+    if code not in CYCLES or index.freq.name.startswith("SM"):
+        raise InputError(f"The frequency {index.freqstr} has no usual period. Pass period=.")
+    period, left_over = divmod(CYCLES[code], index.freq.n)
+    return 1 if left_over else period
+
+
+def future_index(index: pd.Index, steps: int) -> pd.Index:
+    """The labels that follow the index; positions, if it holds neither dates nor integers."""
+    if isinstance(index, pd.PeriodIndex):
+        return pd.period_range(index[-1] + 1, periods=steps, name=index.name)
+    if isinstance(index, pd.DatetimeIndex):
+        return pd.date_range(index[-1], periods=steps + 1, freq=index.freq, name=index.name)[1:]
+    last, step = len(index) - 1, 1
+    if index.dtype.kind in "iu":
+        last, step = int(index[-1]), int(index[1]) - int(index[0])
+    return pd.RangeIndex(last + step, last + step * (steps + 1), step, name=index.name)
