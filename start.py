@@ -69,13 +69,9 @@ def main() -> int:
             "\nThe set-up failed: " + str(error) + "\nIt needs the internet and a folder it can"
             " write to. Mend the cause shown above, then run start.py again."
         )
-    arguments = sys.argv[1:] or ["lab"]
-    in_root = arguments[0] == "test"
-    module = ["pytest", "-n", "2", *arguments[1:]] if in_root else ["course_tools", *arguments]
-    if os.environ.get("COURSE_DATA_DIR"):  # the tests run in another folder than this command
-        os.environ["COURSE_DATA_DIR"] = str(Path(os.environ["COURSE_DATA_DIR"]).resolve())
+    os.environ["COURSE_FOLDER"] = str(ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program we start
-    return subprocess.run([PYTHON, "-P", "-m", *module], cwd=ROOT if in_root else None).returncode
+    return subprocess.run([PYTHON, "-P", "-m", "course_tools", *(sys.argv[1:] or ["lab"])]).returncode
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The `course` command. No notebook imports this package."""

@@ -1,0 +1,80 @@
+"""Load a data set of the course as a DataFrame."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from course_lib.datasets import downloads, stand_ins
+from course_lib.datasets.registry import BUNDLED, DATA_FOLDER, DOWNLOADS
+from course_lib.display.banner import show_stand_in_banner
+from course_lib.errors import DataUnavailableError, InputError, unknown
+
+RETAIL_COLUMNS = [
+    *("InvoiceNo", "StockCode", "Description", "Quantity"),
+    *("InvoiceDate", "UnitPrice", "CustomerID", "Country"),
+]
+
+
+def catalogue() -> pd.DataFrame:
+    """Every data set: its name, what it holds, and whether it is bundled or downloaded."""
+    rows = [(name, entry.about, "bundled") for name, entry in BUNDLED.items()]
+    rows += [(name, entry.about, "downloaded") for name, entry in DOWNLOADS.items()]
+    return pd.DataFrame(rows, columns=["name", "about", "source"]).set_index("name")
+
+
+def load(name: str, path: str | Path | None = None, *, stand_in: bool = False) -> pd.DataFrame:
+    """The data set called `name`. A large one is downloaded on first use.
+
+    `path` names your own copy of a downloadable file; for "online_retail" it may be UCI's
+    spreadsheet. With `stand_in=True`, a download that can't be had gives a small simulation
+    under a banner, where it would otherwise raise. A damaged file always raises.
+    """
+    if name not in BUNDLED | DOWNLOADS:
+        raise unknown("data set", name, BUNDLED | DOWNLOADS)
+    if path is not None:
+        return _read_own_copy(name, Path(path).expanduser())
+    if name in BUNDLED:
+        return _read(name, DATA_FOLDER / BUNDLED[name].file)
+    try:
+        return _read(name, downloads.obtain(DOWNLOADS[name]))
+    except DataUnavailableError as error:
+        if not stand_in:
+            raise
+        show_stand_in_banner(name, str(error))
+    simulation = getattr(stand_ins, name)()
+    simulation.attrs["simulated"] = True
+    return simulation
+
+
+def is_simulated(table: pd.DataFrame) -> bool:
+    """Whether `load` gave a stand-in in place of the real data."""
+    return bool(table.attrs.get("simulated"))
+
+
+def _read(name: str, path: Path) -> pd.DataFrame:
+    if name == "fancy":
+        sales = pd.read_csv(path, names=["sales"])
+        return sales.set_axis(pd.date_range("1987-01", periods=len(sales), freq="MS", name="month"))
+    if name == "online_retail":
+        import pyreadr
+
+        return pyreadr.read_r(path)["onlineretail"]
+    if name == "freelancers":  # the other columns hold people's own words, and stay unread
+        return pd.read_csv(path, sep="|", escapechar="\\", usecols=["rate", "user_skills"])
+    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+
+
+def _read_own_copy(name: str, path: Path) -> pd.DataFrame:
+    if name in BUNDLED:
+        raise InputError(f'"{name}" comes with the course. To read your own file, use read_table.')
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    if name != "online_retail" or path.suffix.lower() != ".xlsx":
+        return _read(name, downloads.checked(path, DOWNLOADS[name]))
+    from course_lib.datasets.tables import read_table
+
+    sheet = read_table(path, text=["InvoiceNo", "StockCode", "Description"])
+    if missing := [column for column in RETAIL_COLUMNS if column not in sheet]:
+        raise InputError(f"{path.name} is not Online Retail: it has no {', '.join(missing)}.")
+    kinds = {"Quantity": float, "CustomerID": float, "InvoiceDate": "datetime64[us]"}
+    return sheet[RETAIL_COLUMNS].astype(kinds)

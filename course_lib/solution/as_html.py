@@ -1,0 +1,136 @@
+"""Render a solution as HTML: a page of its own, or output in Jupyter.
+
+Formulas are styled spans. They need no script, so they show offline and in untrusted notebooks.
+"""
+
+import html
+from base64 import b64encode
+
+from course_lib.solution import as_text
+from course_lib.solution.blocks import (
+    Block,
+    Figure,
+    Formula,
+    Marked,
+    Math,
+    Over,
+    Root,
+    Sections,
+    Table,
+    Text,
+)
+
+PAGE_STYLE = """
+body { font: 17px/1.5 system-ui, sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em }
+table { border-collapse: collapse; margin: 0.8em 0 }
+th, td { padding: 0.2em 0.7em; border-bottom: 1px solid #bbb }
+h1 { font-size: 1.6em } h2 { font-size: 1.15em; margin-bottom: 0.3em }
+img { max-width: 100% }
+"""
+PAGE_HEADINGS = ("<h1>{}</h1>", "<h2>{}</h2>")
+# Real headings would crowd the lecture's own out of JupyterLab's table of contents.
+JUPYTER_HEADINGS = (
+    '<p style="font-size:1.3em"><b>{}</b></p>',
+    '<p style="font-size:1.1em;margin-top:1em"><b>{}</b></p>',
+)
+FRACTION = "display:inline-block;vertical-align:middle;text-align:center;line-height:1.3"
+UNDER_BAR = "border-top:1px solid;padding:0 2px"
+
+
+def render(title: str, sections: Sections) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{html.escape(title)}</title>\n<style>{PAGE_STYLE}</style>\n</head>\n"
+        f"<body>\n{fragment(title, sections)}\n</body>\n</html>\n"
+    )
+
+
+def fragment(title: str, sections: Sections, headings: tuple[str, str] = PAGE_HEADINGS) -> str:
+    parts = [headings[0].format(escape(title))] if title else []
+    for heading, blocks in sections:
+        parts += [headings[1].format(escape(heading))] if heading else []
+        parts += map(_block, blocks)
+    return "\n".join(parts)
+
+
+def display_in_jupyter(title: str, sections: Sections) -> None:
+    """Pictures go out as images of their own: their bytes vary by machine, the text must not."""
+    from IPython.display import display
+
+    def show(title: str, sections: Sections) -> None:
+        body = fragment(title, sections, JUPYTER_HEADINGS)
+        display({"text/html": body, "text/plain": as_text.render(title, sections)}, raw=True)
+
+    pending: Sections = []
+    for heading, blocks in sections:
+        pending.append((heading, []))
+        for block in blocks:
+            if not isinstance(block, Figure):
+                pending[-1][1].append(block)
+                continue
+            show(title, pending)
+            picture = {"image/png": b64encode(block.to_png()).decode(), "text/plain": block.alt}
+            display(picture, raw=True, metadata={"image/png": {"alt": block.alt}})
+            title, pending = "", [("", [])]
+    if pending != [("", [])]:
+        show(title, pending)
+
+
+def escape(text: str) -> str:
+    """MathJax can't pair delimiters that stand in elements of their own, so "$5" stays text."""
+    text = html.escape(text, quote=False)
+    return text.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Text(text):
+            return f"<p>{escape(text)}</p>"
+        case Math(parts):
+            return f'<p style="margin:0.4em 0 0.6em 2em;line-height:1.9">{_formula(parts)}</p>'
+        case Figure(alt=alt):
+            data = b64encode(block.to_png()).decode("ascii")
+            return f'<img alt="{html.escape(alt)}" src="data:image/png;base64,{data}">'
+    return _table(block)
+
+
+def _formula(formula: Formula) -> str:
+    match formula:
+        case str():
+            return escape(formula)
+        case Over(top, bottom):
+            (before, after), (left, right) = _brackets(top), _brackets(bottom)
+            return (
+                f'<span style="{FRACTION}">{before}{_formula(top)}{after}{_unseen("/")}'
+                f'<span style="display:block;{UNDER_BAR}">{left}{_formula(bottom)}{right}</span>'
+                "</span>"
+            )
+        case Root(inside):
+            left, right = _brackets(inside)
+            if "/" in as_text.inline(inside):  # too tall for a bar drawn over one line
+                return f"√[{_formula(inside)}]"
+            return f'√<span style="{UNDER_BAR}">{left}{_formula(inside)}{right}</span>'
+    return "".join(map(_formula, formula))
+
+
+def _brackets(formula: Formula) -> tuple[str, str]:
+    return (_unseen("("), _unseen(")")) if as_text.needs_brackets(formula) else ("", "")
+
+
+def _unseen(text: str) -> str:
+    """Keeps a formula right when it is copied, read aloud, or shown with styles stripped."""
+    return f'<span style="font-size:0px">{text}</span>'
+
+
+def _table(table: Table) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        shown = [f"<b>{escape(c)}</b>" if isinstance(c, Marked) else escape(c) for c in cells]
+        return "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in shown) + "</tr>"
+
+    body = "\n".join(row(cells, "td") for cells in table.rows)
+    note = f"<p><i>{escape(table.left_out)}</i></p>" if table.left_out else ""
+    return (
+        '<table style="margin-left:2em;text-align:right">'
+        f"<thead>{row(table.header, 'th')}</thead><tbody>\n{body}</tbody></table>{note}"
+    )

@@ -1,0 +1,87 @@
+"""What a step is made of. Every string in a block is plain text; the renderers escape it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from course_lib.display.sketch import Sketch
+
+MAX_ROWS = 25
+MAX_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True)
+class Over:
+    """A fraction inside a formula."""
+
+    top: "Formula"
+    bottom: "Formula"
+
+
+@dataclass(frozen=True)
+class Root:
+    """A square root inside a formula."""
+
+    inside: "Formula"
+
+
+# A formula is text, a fraction, a root, or several of these in a row.
+Formula = str | Over | Root | Sequence["Formula"]
+
+
+@dataclass(frozen=True, init=False)
+class Math:
+    """One line of working, such as Math("P(yes) = ", Over("9", "14"))."""
+
+    parts: tuple[Formula, ...]
+
+    def __init__(self, *parts: Formula) -> None:
+        object.__setattr__(self, "parts", parts)
+
+
+class Marked(str):
+    """A table cell to be stressed, such as the winner of a comparison."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    left_out: str = ""
+
+    @classmethod
+    def of(cls, header: Sequence[str], rows: Iterable[Sequence[str]], count: int = 0) -> "Table":
+        """A table cut to fit a page. To spare formatting every row, give a generator and `count`."""
+        shown = list(islice(rows, MAX_ROWS)) if count else list(rows)
+        count, shown = count or len(shown), shown[:MAX_ROWS]
+        notes = [f"The first {len(shown)} of {count:,} rows are shown."] * (count > len(shown))
+        kept = list(range(len(header)))
+        if len(kept) > MAX_COLUMNS:
+            kept = kept[: MAX_COLUMNS - 3] + kept[-3:]  # results stand in the last columns
+            first, last = header[MAX_COLUMNS - 3], header[-4]
+            span = first if len(header) == MAX_COLUMNS + 1 else f"{first} to {last}"
+            notes.append(f"{len(kept)} of {len(header):,} columns are shown; left out: {span}.")
+        cells = [[row[i] for i in kept] for row in shown]
+        return cls([header[i] for i in kept], cells, " ".join(notes))
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A picture, and the words that stand in for it where it can't be seen."""
+
+    sketch: Sketch
+    alt: str
+
+    def to_png(self) -> bytes:
+        from course_lib.display.drawing import to_png
+
+        return to_png(self.sketch)
+
+
+Block = Text | Math | Table | Figure
+Sections = list[tuple[str, list[Block]]]  # what a renderer gets: headings, each with its blocks

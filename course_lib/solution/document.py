@@ -1,0 +1,60 @@
+"""A Solution and its Steps, and the formats they can take."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from course_lib.solution import as_html, as_json, as_latex, as_markdown, as_text
+from course_lib.solution.blocks import Block
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """One thing a teacher would do at the board. In Jupyter a step also displays by itself."""
+
+    title: str
+    blocks: list[Block]
+
+    def __repr__(self) -> str:
+        return as_text.render("", [(self.title, self.blocks)])
+
+    def _ipython_display_(self) -> None:
+        as_html.display_in_jupyter("", [(self.title, self.blocks)])
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Generic[Answer]):
+    """The working in `steps`, the last of which states the result; the numbers in `answer`."""
+
+    title: str
+    steps: list[Step]
+    answer: Answer
+
+    def to_text(self) -> str:
+        return as_text.render(self.title, self._sections())
+
+    def to_markdown(self) -> str:
+        return as_markdown.render(self.title, self._sections())
+
+    def to_html(self) -> str:
+        """A whole page that needs no network: pictures are embedded, formulas are plain HTML."""
+        return as_html.render(self.title, self._sections())
+
+    def to_latex(self, *, standalone: bool = True) -> str:
+        """A document that compiles, or with `standalone=False` only its body."""
+        return as_latex.render(self.title, self._sections(), standalone)
+
+    def to_json(self) -> str:
+        return as_json.render(self.title, self._sections(), self.answer)
+
+    def _sections(self) -> list[tuple[str, list[Block]]]:
+        *working, result = self.steps
+        numbered = [(f"Step {n}. {step.title}", step.blocks) for n, step in enumerate(working, 1)]
+        return [*numbered, (result.title, result.blocks)]
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _ipython_display_(self) -> None:
+        as_html.display_in_jupyter(self.title, self._sections())

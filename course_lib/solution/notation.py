@@ -1,0 +1,112 @@
+"""Write numbers and lists as a person would at a blackboard."""
+
+import math
+from collections.abc import Iterable, Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from course_lib.solution.as_text import inline
+from course_lib.solution.blocks import Formula, Marked, Over
+
+MAX_TERMS = 12
+MAX_DENOMINATOR = 5000
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def decimal(value: float | Fraction | Decimal) -> str:
+    """Four decimals; a small number keeps four digits, and an extreme one gets a power of ten."""
+    if not isinstance(value, Decimal):
+        if not math.isfinite(value):
+            return "undefined" if math.isnan(value) else "∞" if value > 0 else "−∞"
+        # Twelve digits first, so that the last bit of a float can't tip the rounding.
+        value = Decimal(f"{float(value):.12g}")
+    if value and not -5 < value.adjusted() < 12:
+        digits, power = f"{value:.3e}".split("e")
+        return f"{digits.rstrip('0').rstrip('.')}×10{power.translate(_RAISED)}".replace("-", "−")
+    places = Decimal(1).scaleb(min(-4, value.adjusted() - 3))
+    rounded = value.quantize(places, context=Context(rounding=ROUND_HALF_UP))
+    return f"{rounded.normalize() + 0:f}".replace("-", "−")
+
+
+def as_fraction(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Fraction | None:
+    """The simple fraction that `value` is, up to rounding error, if it is one."""
+    if not math.isfinite(value) or abs(value) > 1e4:
+        return None
+    simple = Fraction(value).limit_denominator(largest)
+    return simple if math.isclose(simple, value, rel_tol=1e-13) else None
+
+
+def fraction(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Formula:
+    """9/14 where a person would keep the fraction, else a decimal."""
+    simple = as_fraction(value, largest)
+    if simple is None or simple.denominator == 1:
+        return decimal(value)
+    return ["−" if simple < 0 else "", Over(str(abs(simple.numerator)), str(simple.denominator))]
+
+
+def exact(value: float | Fraction, largest: int = 1000) -> str:
+    """The shortest exact form on one line: 1.25, but 8/3. Failing that, a rounded decimal."""
+    simple = as_fraction(value, largest)
+    ends = simple is None or 10_000 % simple.denominator == 0
+    return decimal(value) if ends else inline(fraction(value))
+
+
+def result(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Formula:
+    """The end of a calculation: "19/12 = 1.5833", or one number where that says it all."""
+    simple = fraction(value, largest)
+    return simple if isinstance(simple, str) else [simple, f" = {decimal(value)}"]
+
+
+def share(part: float, whole: float) -> Over:
+    """A count out of a total, unreduced, so that a reader sees where it came from."""
+    return Over(decimal(part), decimal(whole))
+
+
+def typed(value: Any) -> str:
+    """A value from the user's table, as they would have typed it."""
+    if isinstance(value, float):
+        return "?" if math.isnan(value) else f"{value + 0:.12g}".replace("-", "−")
+    return "?" if value is None else str(value)
+
+
+def signed(text: str) -> str:
+    """A number fit to follow an operator or to be squared: negatives go in brackets."""
+    return f"({text})" if text.startswith("−") else text
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_LOWERED)
+
+
+def joined(separator: str, terms: Iterable[Formula]) -> Formula:
+    """The terms with `separator` between them. A long run is cut, saying how many are left out."""
+    terms = list(terms)
+    if len(terms) > MAX_TERMS:
+        terms = [*terms[: MAX_TERMS - 4], f"… ({len(terms) - MAX_TERMS + 4:,} more)"]
+    return [part for term in terms for part in (separator, term)][1:]
+
+
+def listed(values: Iterable[Any], separator: str = ", ") -> str:
+    return inline(joined(separator, map(typed, values)))
+
+
+def in_words(values: Iterable[Any]) -> str:
+    """The values as in a sentence: "A, B and C"."""
+    *most, last = values
+    return f"{listed(most)} and {typed(last)}" if most else typed(last)
+
+
+def vector(values: Iterable[float]) -> str:
+    return f"({listed(map(exact, values))})"
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    """ "1 row", "3 rows"."""
+    amount = f"{int(count):,}" if count == int(count) else decimal(count)
+    return f"{amount} {noun if count == 1 else plural or noun + 's'}"
+
+
+def marking(cells: Sequence[str], winner: int) -> list[str]:
+    return [Marked(cell) if i == winner else cell for i, cell in enumerate(cells)]

@@ -1,0 +1,32 @@
+"""Checks on a method's options."""
+
+import math
+from collections.abc import Collection
+from numbers import Real
+from typing import Any
+
+from course_lib.errors import InputError, unknown
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if (chosen := str(value).lower()) not in choices:
+        raise unknown(name, value, choices)
+    return chosen
+
+
+def within(
+    name: str, value: Any, low: float, high: float = math.inf, *, above: bool = False
+) -> None:
+    """`value` must lie from `low` to `high`; with `above`, it may not equal `low`."""
+    is_number = isinstance(value, Real) and math.isfinite(value)
+    if not is_number or not low <= value <= high or (above and value == low):
+        start = f"above {low:,g}" if above else f"at least {low:,g}"
+        end = f" and at most {high:,g}" if high < math.inf else ""
+        raise InputError(f"{name} must be a number {start}{end}, not {value!r}.")
+
+
+def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    within(name, value, low, high)
+    if value != int(value):
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)

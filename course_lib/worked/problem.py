@@ -1,0 +1,195 @@
+"""A table, its target and a query, checked and ready for a method."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.errors import InputError, unknown
+from course_lib.solution import Block, Step, Table, Text
+from course_lib.solution.notation import counted, in_words, listed, typed
+from course_lib.worked import cleaning
+from course_lib.worked.cleaning import is_numeric, spelling
+
+MAX_CLASSES = 50
+Query = Mapping[str, Any] | pd.Series | pd.DataFrame | Sequence[Any] | np.ndarray | None
+
+
+@dataclass
+class Problem:
+    features: pd.DataFrame
+    target: pd.Series  # empty where the method has none
+    query: dict[str, Any]  # empty where none was given
+    names: list[str]  # what to call each row
+    notes: list[str]  # what was assumed or changed, for the first step to say
+
+    def classes(self) -> tuple[list[Any], np.ndarray]:
+        """The classes in sorted order, and each row's position among them."""
+        codes, found = self.target.factorize(sort=True)
+        if len(found) < 2:
+            raise InputError(
+                f'Every row has {self.target.name} = "{typed(found[0])}". With a single class'
+                " there is nothing to tell apart; the table needs at least two."
+            )
+        if len(found) > MAX_CLASSES:
+            raise InputError(
+                f'"{self.target.name}" has {len(found):,} different values, and the limit is'
+                f" {MAX_CLASSES} classes. Is it the right target?"
+            )
+        return found.tolist(), codes
+
+    def two_classes(self, positive: Any = None) -> tuple[list[Any], np.ndarray]:
+        """[negative, positive], and for each row 0 or 1."""
+        classes, codes = self.classes()
+        if len(classes) > 2:
+            raise InputError(
+                f'This method needs two classes, and "{self.target.name}" has {len(classes)}:'
+                f" {listed(classes)}."
+            )
+        if positive is None:  # the later one, as in scikit-learn; but "+" sorts before "-"
+            positive = next((c for c in classes if str(c).startswith("+")), classes[1])
+        if category(self.target, positive) == classes[0]:
+            return classes[::-1], 1 - codes
+        return classes, codes
+
+    def refuse_gaps(self, way_out: str = "Fill it in, or remove the row.") -> None:
+        for _, column in self.features.items():
+            _refuse_gap(column, f"and this method allows none. {way_out}")
+
+    def numbers(self) -> np.ndarray:
+        """The features as a matrix, for a method that needs a number in every cell."""
+        self.refuse_gaps()
+        for name, column in self.features.items():
+            if not is_numeric(column):
+                self.features[name] = [
+                    _number(value, f'Row {row} of "{name}"') for row, value in enumerate(column, 1)
+                ]
+        return self.features.to_numpy(dtype=float)
+
+    def full_query(self) -> list[Any]:
+        """The query's values in column order, for a method that needs every one."""
+        if missing := [name for name in self.features if name not in self.query]:
+            raise InputError(
+                f"The query has no value for {in_words(missing)}. Add it, or say which columns"
+                " to use, with columns=[...] or --columns."
+            )
+        return [self.query[name] for name in self.features]
+
+    def query_point(self) -> np.ndarray:
+        return np.array([_number(value, "The query") for value in self.full_query()])
+
+    def query_text(self) -> str:
+        return listed(f"{name} = {typed(value)}" for name, value in self.query.items())
+
+    def first_step(self, *sentences: str) -> Step:
+        """The table as the method sees it, with the question and any notes."""
+        shown = self.features if self.target.empty else self.features.join(self.target)
+        cells = zip(self.names, shown.itertuples(index=False, name=None), strict=True)
+        rows = ([name, *map(typed, row)] for name, row in cells)
+        opening = [f"The table has {counted(len(shown), 'row')}."]
+        opening += [f"The target is {self.target.name}."] * (not self.target.empty)
+        opening += [f"The query is {self.query_text()}."] * bool(self.query)
+        blocks: list[Block] = [Text(" ".join([*opening, *sentences]))]
+        blocks += [Table.of(["row", *shown.columns], rows, len(shown)), *map(Text, self.notes)]
+        return Step("The data", blocks)
+
+
+def prepare(
+    table: Any, target: str | None = None, query: Query = None, columns: Sequence[str] | None = None
+) -> Problem:
+    """Check and tidy a method's input. With no `columns`, all but a row label are used."""
+    frame = cleaning.as_frame(table)
+    named_rows = pd.api.types.is_string_dtype(frame.index) and frame.index.is_unique
+    names = [*map(str, frame.index if named_rows else range(1, len(frame) + 1))]
+    frame = frame.reset_index(drop=True)
+    if isinstance(query, pd.DataFrame):
+        if len(query) != 1:
+            raise InputError(f"A query is one row, and this one has {len(query)}.")
+        query = query.astype(object).iloc[0]
+    given = {str(k): v for k, v in query.items()} if isinstance(query, Mapping | pd.Series) else {}
+    targets = [] if target is None else [str(target)]
+    chosen = [columns] if isinstance(columns, str) else [*map(str, columns or [])]
+    cleaning.require_columns(frame, [*targets, *chosen, *given])
+
+    notes: list[str] = []
+    used = [name for name in chosen or frame.columns if name not in targets]
+    features = {name: cleaning.tidy(frame[name], notes) for name in used}
+    for name in [] if chosen else used:
+        column = features[name]
+        asked_about = name in given and not cleaning.NAME_OF_A_LABEL.fullmatch(name)
+        if len(features) == 1 or (asked_about and is_numeric(column)):
+            continue
+        cleaning.refuse_mistyped_numbers(column)
+        first = name == frame.columns[0]
+        if cleaning.is_row_label(column, first=first) or _names_points(column, first, target):
+            names = [*map(typed, features.pop(name))]
+            notes.append(
+                f'"{name}" is different in every row, like a row number, so it only names the'
+                " rows here. As an attribute it would fit this table perfectly and tell nothing"
+                " about a new row."
+            )
+    if not features:
+        raise InputError("The table needs at least one column besides the target.")
+    for column in features.values():
+        cleaning.refuse_mistyped_numbers(column)
+    labels = cleaning.tidy(frame[targets[0]], notes) if targets else pd.Series(dtype=object)
+    _refuse_gap(labels, "which is the target. Fill it in, or remove the row.")
+    return Problem(pd.DataFrame(features), labels, _read_query(query, features), names, notes)
+
+
+def category(column: pd.Series, value: Any) -> Any:
+    """The column's own spelling of `value`."""
+    known = column.dropna().unique().tolist()
+    wanted = _number(value, f'The value for "{column.name}"') if is_numeric(column) else value
+    for each in known:
+        if each == wanted or spelling(each) == spelling(wanted):
+            return each
+    raise unknown("value", typed(value), map(typed, known), f'the column "{column.name}"')
+
+
+def _names_points(column: pd.Series, first: bool, target: str | None) -> bool:
+    """In a table of points, a first column of different words names them, however few they are."""
+    return target is None and first and column.is_unique and not is_numeric(column)
+
+
+def _read_query(query: Query, features: dict[str, pd.Series]) -> dict[str, Any]:
+    if query is None:
+        return {}
+    if not isinstance(query, Mapping | pd.Series):
+        values = np.atleast_1d(np.asarray(query, dtype=object)).ravel().tolist()
+        if len(values) != len(features):
+            raise InputError(
+                f"The query has {counted(len(values), 'value')}, but needs one for each of"
+                f" {in_words(features)}."
+            )
+        query = dict(zip(features, values, strict=True))
+    given = {str(name): value for name, value in query.items()}
+    result = {}
+    for name, column in features.items():
+        value = given.get(name)
+        if pd.isna(value) or str(value).strip() in ("", "?"):
+            continue
+        where = f'The query\'s "{name}"'
+        result[name] = _number(value, where) if is_numeric(column) else category(column, value)
+    if not result:
+        raise InputError(f"The query has no value for any of {in_words(features)}.")
+    return result
+
+
+def _number(value: Any, where: str) -> float:
+    try:
+        number = float(value.replace("−", "-") if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        number = math.nan
+    if not abs(number) < 1e100:
+        hint = " Write decimals with a point." if "," in str(value) else ""
+        raise InputError(f'{where} is "{value}", where this method needs a number.{hint}')
+    return number
+
+
+def _refuse_gap(column: pd.Series, why: str) -> None:
+    if column.hasnans:
+        raise InputError(f'Row {column.isna().argmax() + 1} has a gap in "{column.name}", {why}')

@@ -1,0 +1,54 @@
+"""The `course` command line. Each command's module loads only when it runs, so help is instant."""
+
+import argparse
+import io
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from course_lib.errors import CourseError
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="course", description="Run and hand out the course.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    lab = command("lab", "open the lectures in JupyterLab; other options are passed on to it")
+    lab.usage = "course lab [FOLDER] [JupyterLab's options]"
+
+    init = command("init", "make or update a student's copy; edited files are kept")
+    init.add_argument("folder", type=Path)
+
+    run = command("run", "execute lectures without a browser")
+    run.add_argument("lectures", nargs="*", metavar="NN", help="lecture numbers (default: all)")
+    run.add_argument("--save", action="store_true", help="store the new outputs in the notebooks")
+
+    fetch = command("fetch", "download the large data sets ahead of a class")
+    fetch.add_argument("names", nargs="*", metavar="NAME", help="data sets (default: all)")
+
+    command("test", "run every test; other options are passed on to pytest")
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    parser = build_parser()
+    arguments, passed_on = parser.parse_known_args(argv)
+    options = vars(arguments)
+    name = options.pop("command")
+    if name in ("lab", "test"):
+        options["arguments"] = passed_on
+    elif passed_on:
+        parser.error(f"unrecognized arguments: {' '.join(passed_on)}")
+    try:
+        return import_module(f"course_tools.commands.{name}").main(**options)
+    except (CourseError, OSError) as error:
+        print(f"course {name}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,41 @@
+"""Execute one lecture in a fresh kernel."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+
+from course_tools import jupyter
+
+CELL_TIMEOUT_SECONDS = 600
+
+
+def execute(lecture: Path, **variables: str) -> nbformat.NotebookNode:
+    """The lecture with fresh outputs. `variables` are added to the kernel's environment."""
+    notebook = nbformat.reads(lecture.read_text("utf-8"), as_version=4)
+    # With no folders to search, the only kernel there is runs on this very Python.
+    this_python = KernelSpecManager(kernel_dirs=[])
+    client = NotebookClient(
+        notebook,
+        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=this_python),
+        timeout=CELL_TIMEOUT_SECONDS,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+    )
+    environment = os.environ | jupyter.environment() | jupyter.ONE_THREAD | variables
+    client.execute(
+        cwd=str(lecture.parent), env=environment, cleanup_kc=True, stderr=subprocess.DEVNULL
+    )
+    notebook.metadata.language_info = {"name": "python"}  # no version: any supported one will do
+    return notebook
+
+
+def stand_ins_shown(notebook: nbformat.NotebookNode) -> list[str]:
+    """The data sets that were simulated in this run, going by their banners."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [name for output in outputs if (name := output.get("metadata", {}).get("stand_in"))]
