@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from course_lib.algorithms.arima.model import Model
 from course_lib.algorithms.arima.stl import stl
 
 STRONG_SEASON = 0.64
 KPSS_AT_5_PERCENT = 0.463
 
 
-def is_constant(w: np.ndarray, y: np.ndarray) -> bool:
-    """Whether w varies by no more than the rounding errors in y, the series it came from."""
-    return bool(np.ptp(w) <= 1e-14 * np.abs(y).max())
+def difference(y: np.ndarray, model: Model) -> np.ndarray:
+    """The differenced series. If it varies by rounding error alone, it is made constant."""
+    w = np.convolve(y, model.differencing(), "valid")
+    return np.full(len(w), w[0]) if np.ptp(w) <= 1e-14 * np.abs(y).max() else w
 
 
 def seasonal_strength(y: np.ndarray, period: int) -> float:
@@ -28,15 +30,15 @@ def kpss_statistic(y: np.ndarray) -> float:
     long_run_variance = errors @ errors / n
     for lag in range(1, lags + 1):
         long_run_variance += 2 * (1 - lag / (lags + 1)) * (errors[lag:] @ errors[:-lag]) / n
-    return np.mean((errors.cumsum() / n) ** 2) * n / long_run_variance
+    return np.sum((errors.cumsum() / n) ** 2) / long_run_variance
 
 
 def choose_differences(y: np.ndarray, period: int) -> tuple[int, int]:
     """The number of ordinary differences d (at most 2) and of seasonal ones D (at most 1)."""
-    d, D, w = 0, 0, y
-    could_be_seasonal = 1 < period < len(y) / 2 and not is_constant(np.diff(y), y)
-    if could_be_seasonal and seasonal_strength(y, period) > STRONG_SEASON:
-        D, w = 1, y[period:] - y[:-period]
-    while d < 2 and not is_constant(w, y) and kpss_statistic(w) > KPSS_AT_5_PERCENT:
-        d, w = d + 1, np.diff(w)
-    return d, D
+    could_be_seasonal = 1 < period < len(y) / 2 and np.ptp(difference(y, Model(d=1))) > 0
+    D = int(could_be_seasonal and seasonal_strength(y, period) > STRONG_SEASON)
+    for d in (0, 1):
+        w = difference(y, Model(d=d, D=D, period=period))
+        if np.ptp(w) == 0 or kpss_statistic(w) <= KPSS_AT_5_PERCENT:
+            return d, D
+    return 2, D

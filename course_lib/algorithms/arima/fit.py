@@ -8,8 +8,14 @@ import pandas as pd
 from scipy.linalg import hankel, solve_triangular
 from scipy.special import ndtri
 
-from course_lib.algorithms.arima.estimation import Estimate, criteria
-from course_lib.algorithms.arima.likelihood import covariance_factor, innovations
+from course_lib.algorithms.arima.differencing import difference
+from course_lib.algorithms.arima.estimation import Estimate, converge, criteria, standardise
+from course_lib.algorithms.arima.likelihood import (
+    covariance_factor,
+    exact_errors,
+    innovations,
+    log_likelihood,
+)
 from course_lib.algorithms.arima.series import future_index, whole_number
 from course_lib.errors import InputError
 
@@ -20,17 +26,28 @@ class ArimaFit:
     """What `auto_arima` and `fit_arima` return. The figures are defined as in R's `Arima`."""
 
     def __init__(self, y: pd.Series, estimate: Estimate, trials: Sequence[Estimate]) -> None:
-        self.y, self._estimate, self._trials = y, estimate, trials
+        self.y, self._trials = y, trials
         self.model = model = estimate.model
         self.name = str(model)
         self.order = (model.p, model.d, model.q)
         self.seasonal_order = (model.P, model.D, model.Q, model.period)
-        self._ar, self._ma, self._mean = model.expand(model.split(estimate.coefficients))
-        self._w = model.difference(y.to_numpy()) - self._mean
+
+        w = difference(y.to_numpy(), model)
+        z, center, scale = standardise(w, model)
+        x, errors = converge(z, estimate)
+        self._ar, self._ma, mean = model.expand(model.split(x))
+        self._mean = center + scale * mean
+        self._w = w - self._mean
         self._shocks = innovations(self._w, self._ar, self._ma)[0]
-        self.sigma2 = float(self._shocks @ self._shocks) / (len(self._w) - model.size)
-        self.loglik = estimate.loglik
-        self.aic, self.aicc, self.bic = criteria(self.loglik, model, len(self._w))
+        self.sigma2 = float(self._shocks @ self._shocks) / (len(w) - model.size)
+        self.loglik = log_likelihood(exact_errors(w, self._ar, self._ma, self._mean), len(w))
+        self.aic, self.aicc, self.bic = criteria(self.loglik, model, len(w))
+
+        if model.constant:
+            lag = model.period if model.D else 1  # drift is per step, not per season
+            x, errors[-1] = np.append(x[:-1], self._mean / lag), errors[-1] * scale / lag
+        self.params = pd.Series(x, model.names)
+        self.standard_errors = pd.Series(errors, self.params.index)
 
     def __repr__(self) -> str:
         table = pd.DataFrame({"estimate": self.params, "s.e.": self.standard_errors}).T
@@ -41,24 +58,10 @@ class ArimaFit:
             + f"AIC {self.aic:.2f}, AICc {self.aicc:.2f}, BIC {self.bic:.2f}"
         )
 
-    def _named(self, values: np.ndarray) -> pd.Series:
-        values = values.copy()
-        if self.model.constant and self.model.D:
-            values[-1] /= self.model.period  # drift is per step, not per year
-        return pd.Series(values, self.model.names)
-
-    @cached_property
-    def params(self) -> pd.Series:
-        return self._named(self._estimate.coefficients)
-
-    @cached_property
-    def standard_errors(self) -> pd.Series:
-        return self._named(self._estimate.standard_errors)
-
     @cached_property
     def tried(self) -> pd.DataFrame:
         """Every model tried, in order. A rejected one has an infinite AICc and a reason."""
-        rows = [(str(t.model), t.aicc, t.rejected, not t.exact) for t in self._trials]
+        rows = [(str(t.model), t.aicc, t.rejected, t.approximate) for t in self._trials]
         return pd.DataFrame(rows, columns=["model", "aicc", "rejected", "approximate"])
 
     @cached_property

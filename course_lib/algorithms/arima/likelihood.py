@@ -19,18 +19,18 @@ def divide(series: np.ndarray, polynomial: np.ndarray) -> np.ndarray:
     return dtbtrs(polynomial[None].repeat(len(series), 0).T, series, "L", "N", "U")[0]
 
 
-def conditional_errors(w: np.ndarray, ar: np.ndarray, ma: np.ndarray) -> np.ndarray:
+def conditional_errors(w: np.ndarray, ar: np.ndarray, ma: np.ndarray, mean: float) -> np.ndarray:
     """The shocks after the first p values, if all earlier shocks were zero."""
-    return divide(np.correlate(w, ar[::-1]), ma)
+    return divide(np.correlate(w - mean if mean else w, ar[::-1]), ma)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _layout(p: int, q: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Index arrays that depend on the orders alone."""
+    """Where each term goes in the autocovariance equations and the band. Index -1 is a zero."""
     lags = np.arange(max(p, q) + 1)
     row, column = np.ogrid[: p + 1, : p + 1]
     ahead = np.where(row + column <= p, row + column, -1)
-    behind = np.where((0 < column) & (column <= row), row - column, -1)
+    behind = np.where((column > 0) & (column <= row), row - column, -1)
     corner = np.where(row[:p] + lags < p, lags, np.where(lags <= q, p + 1 + lags, -1))
     return ahead, behind, corner
 
@@ -63,9 +63,9 @@ def innovations(w: np.ndarray, ar: np.ndarray, ma: np.ndarray) -> tuple[np.ndarr
     return dtbtrs(factor, w, "L")[0], 2 * np.log(factor[0]).sum()
 
 
-def exact_errors(w: np.ndarray, ar: np.ndarray, ma: np.ndarray) -> np.ndarray:
+def exact_errors(w: np.ndarray, ar: np.ndarray, ma: np.ndarray, mean: float) -> np.ndarray:
     """Innovations weighted so that least squares on them is maximum likelihood."""
-    errors, log_determinant = innovations(w, ar, ma)
+    errors, log_determinant = innovations(w - mean if mean else w, ar, ma)
     return errors * math.exp(log_determinant / (2 * len(w)))
 
 

@@ -59,11 +59,6 @@ class Model(NamedTuple):
             polynomial = np.convolve(polynomial, multiply([], [1.0], lag, sign=-1.0))
         return polynomial
 
-    def difference(self, y: np.ndarray) -> np.ndarray:
-        for _ in range(self.D):
-            y = y[self.period :] - y[: -self.period]
-        return np.diff(y, self.d)
-
 
 def multiply(a: list[float], b: list[float], period: int, sign: float) -> np.ndarray:
     """(1 ± a1 B ± a2 B^2 ...)(1 ± b1 B^period ± ...), lowest power first."""

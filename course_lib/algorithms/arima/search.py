@@ -8,30 +8,32 @@ MAX_MODELS = 94
 STEPS = [(-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1)]
 
 
-def stepwise_search(largest: Model, aicc: Callable[[Model], float]) -> dict[Model, float]:
+def stepwise_search(
+    largest: Model, aicc: Callable[[Model], float], start: int = 2
+) -> dict[Model, float]:
     """Walk downhill in AICc, and return every model tried with its score."""
     # Step 1: try a few simple models. The best is the current model.
-    tried = {model: aicc(model) for model in starting_models(largest)}
+    tried = {model: aicc(model) for model in starting_models(largest, start)}
     current = min(tried, key=lambda model: tried[model])
     lowest = tried[current]
     current = current._replace(constant=largest.constant)  # as in R, only step 2 drops it
 
     # Step 2: move to the first neighbour that scores lower, until none does.
-    while len(tried) < MAX_MODELS:
+    improved = True
+    while improved:
+        improved = False
         for model in neighbours(current, largest):
-            if model not in tried:
+            if model not in tried and len(tried) < MAX_MODELS:
                 tried[model] = aicc(model)
                 if tried[model] < lowest:
-                    current, lowest = model, tried[model]
+                    current, lowest, improved = model, tried[model], True
                     break
-        else:
-            break
     return tried
 
 
-def starting_models(largest: Model) -> Iterator[Model]:
+def starting_models(largest: Model, start: int) -> Iterator[Model]:
     """A mixed model, white noise, a pure AR, a pure MA, and white noise with no constant."""
-    for p, q, P, Q in [(2, 2, 1, 1), (0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1)]:
+    for p, q, P, Q in [(start, start, 1, 1), (0, 0, 0, 0), (1, 0, 1, 0), (0, 1, 0, 1)]:
         yield largest._replace(
             p=min(p, largest.p), q=min(q, largest.q), P=min(P, largest.P), Q=min(Q, largest.Q)
         )
@@ -49,3 +51,10 @@ def neighbours(model: Model, largest: Model) -> Iterator[Model]:
             yield model._replace(p=model.p + i, q=model.q + j)
     if largest.constant:
         yield model._replace(constant=not model.constant)
+
+
+def largest_model(n: int, d: int, D: int, period: int) -> Model:
+    """The limits of the search. Neither kind of lag reaches over a third of the n values."""
+    seasonal = min(2, n // (3 * period)) if period > 1 else 0
+    ordinary = min(5, n // 3, period - 1 if seasonal else 5)
+    return Model(ordinary, d, ordinary, seasonal, D, seasonal, period, constant=d + D < 2)

@@ -31,8 +31,8 @@ def read_series(y: ArrayLike, period: int | None) -> tuple[pd.Series, int]:
         values = series.to_numpy(dtype=float, na_value=np.nan, copy=True)
     except (TypeError, ValueError) as error:
         raise InputError(f"The series must be one column of real numbers ({error}).") from None
-    if not 3 <= len(values) <= MAX_LENGTH:
-        raise InputError(f"The series needs 3 to {MAX_LENGTH:,} values, and has {len(values):,}.")
+    if not 4 <= len(values) <= MAX_LENGTH:
+        raise InputError(f"The series needs 4 to {MAX_LENGTH:,} values, and has {len(values):,}.")
     if not np.isfinite(values).all():
         raise InputError(
             f"The series has a missing or infinite value at {series.index[~np.isfinite(values)][0]}"
@@ -46,38 +46,42 @@ def read_series(y: ArrayLike, period: int | None) -> tuple[pd.Series, int]:
 
 
 def _evenly_spaced(index: pd.Index) -> pd.Index:
-    if index.inferred_type in ("date", "datetime"):
-        index = pd.DatetimeIndex(index)
-    if isinstance(index, pd.DatetimeIndex):
-        if frequency := index.freq or index.inferred_freq:
-            index = pd.DatetimeIndex(index, freq=frequency)
-        else:  # such as the 15th of every month
-            index = index.tz_localize(None).to_period("M")
-    if isinstance(index, pd.PeriodIndex):
-        even = index.is_unique and (index[1:] == index[:-1] + 1).all()
-    elif index.dtype.kind in "iu":
-        even = index.is_unique and np.ptp(np.diff(index.to_numpy(np.int64))) == 0
+    """The index, with a frequency if it holds dates. Text labels are taken on trust."""
+    if index.inferred_type in ("date", "datetime", "datetime64"):
+        dates = pd.DatetimeIndex(index)
+        if dates.freq is None:
+            dates = pd.DatetimeIndex(dates, freq="infer")
+        if dates.freq is not None and dates.is_monotonic_increasing:
+            return dates
+        # Dates such as the 15th of each month have no pandas frequency.
+        options = [dates.tz_localize(None).to_period(unit) for unit in "MQY"]
     else:
-        return index if not isinstance(index, pd.DatetimeIndex) else _ascending(index, True)
-    return _ascending(index, even)
+        options = [index]
+    for option in options:
+        if _is_even(option):
+            return option
+    raise InputError(
+        "The index has gaps or repeats, or is out of order. Sort it and fill the gaps (for "
+        'monthly dates, y.sort_index().asfreq("MS").interpolate()), or pass y.to_numpy() to '
+        "treat the values as evenly spaced."
+    )
 
 
-def _ascending(index: pd.Index, even: bool) -> pd.Index:
-    if not even or not index.is_monotonic_increasing:
-        raise InputError(
-            "The index has gaps or repeats, or is out of order. Sort it and fill the gaps (for "
-            'monthly dates, y.sort_index().asfreq("MS").interpolate()), or pass y.to_numpy() to '
-            "treat the values as evenly spaced."
-        )
-    return index
+def _is_even(index: pd.Index) -> bool:
+    if isinstance(index, pd.PeriodIndex):
+        return bool((index[1:] == index[:-1] + 1).all())
+    if index.dtype.kind not in "iufm":
+        return True
+    steps = np.diff(index.to_numpy().astype(float))
+    return bool(steps.max() < 1.2 * steps.min())  # decimal years are often rounded
 
 
 def _period_of(index: pd.Index) -> int:
     if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
         return 1
-    code = index.freq.name.split("-")[0]
+    code = index.freq.rule_code.split("-")[0]
     code = code[-2] if code[-2:] in ("YS", "YE", "QS", "QE", "MS", "ME") else code
-    if code not in CYCLES or index.freq.name.startswith("SM"):
+    if code not in CYCLES or index.freq.rule_code.startswith("SM"):
         raise InputError(f"The frequency {index.freqstr} has no usual period. Pass period=.")
     period, left_over = divmod(CYCLES[code], index.freq.n)
     return 1 if left_over else period
