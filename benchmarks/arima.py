@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 from statsforecast.models import AutoARIMA
 
-from course_lib.algorithms.arima import auto_arima
+from course_lib.algorithms.arima import auto_arima, fit_arima
 
 SAMPLES = ["development", "test"]
 PER_SAMPLE = {"M3": 75, "Tourism": 25}
@@ -115,9 +115,11 @@ def growth() -> pd.DataFrame:
             shocks = np.random.default_rng(seed).normal(size=(2, n))
             y = shocks[0].cumsum() + shocks[1] + 10 * np.sin(2 * np.pi * np.arange(n) / 12)
             start = time.process_time()
-            auto_arima(y, period=12)
-            rows.append({"n": n, "CPU seconds": time.process_time() - start})
-    return pd.DataFrame(rows).groupby("n").mean()
+            fit_arima(y, (1, 1, 1), (0, 1, 1, 12))
+            middle = time.process_time()
+            tried = len(auto_arima(y, period=12).tried)
+            rows.append((n, middle - start, time.process_time() - middle, tried))
+    return pd.DataFrame(rows, columns=["n", "one order", "search", "models"]).groupby("n").mean()
 
 
 def main() -> None:
@@ -129,7 +131,7 @@ def main() -> None:
     for frequency in ("yearly", "quarterly", "monthly"):
         table = compare(options.sample, frequency, options.cache)
         print(f"{frequency}\n{table.round(4).to_string()}\n", flush=True)
-    print(growth().round(2).to_string())
+    print(growth().round(3).to_string())
 
 
 if __name__ == "__main__":
