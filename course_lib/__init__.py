@@ -7,7 +7,7 @@ __getattr__, __dir__, __all__ = lazy_names(
     {
         "TreeClassifier": ".algorithms.tree.estimator",
         "auto_arima": ".algorithms.arima",
-        "frequent_itemsets": ".algorithms.apriori",
+        "frequent_itemsets": ".algorithms.itemsets",
         "read_baskets": ".datasets.baskets",
         "read_table": ".datasets.tables",
     },

@@ -24,14 +24,23 @@ class Download:
 
 BUNDLED = {
     "buy_computer": Bundled("buy_computer.csv", "14 customers: who buys a computer?"),
+    "colon": Bundled("colon.csv.gz", "62 colon tissues, tumour or normal, by 2,000 genes"),
     "elbow_points": Bundled("elbow_points.csv", "17 points for choosing k"),
     "fancy": Bundled("fancy.dat", "84 months of a souvenir shop's sales"),
     "five_points": Bundled("five_points.csv", "5 points for k-means by hand"),
+    "german_credit": Bundled("german_credit.csv", "1,000 loans, good or bad"),
     "groceries": Bundled("groceries.csv.gz", "9,835 grocery baskets, one row per item bought"),
+    "heart": Bundled("heart.csv", "303 patients in Cleveland: heart disease or not?"),
+    "loan": Bundled("loan.csv", "20 borrowers: savings, and whether they repaid"),
     "pima": Bundled("pima.csv", "768 women: onset of diabetes within five years"),
     "sport": Bundled("sport.csv", "7 people: football or netball?"),
+    "svm_eight": Bundled("svm_eight.csv", "8 points in two classes, for an SVM by hand"),
+    "svm_seven": Bundled("svm_seven.csv", "7 points in two classes, for an SVM by hand"),
     "temperature": Bundled("temperature.csv", "9 days: temperature from wind and humidity"),
+    "tissue": Bundled("tissue.csv", "4 paper tissues, good or bad"),
+    "toyota": Bundled("toyota.csv", "1,436 used Toyota Corollas and their prices"),
     "weather": Bundled("weather.csv", "14 days: play or not?"),
+    "wine_quality": Bundled("wine_quality.csv", "1,599 red wines, rated from 3 to 8"),
 }
 
 _GITHUB = "https://raw.githubusercontent.com"

@@ -103,7 +103,7 @@ def freelancers(people: int = 300, repeats: int = 100) -> pd.DataFrame:
     """Profiles with skills joined by ";", skewed rates, missing rates and repeated rows."""
     rng = np.random.default_rng(0)
     every_skill = sorted({skill for _, skills in TRADES for skill in skills.split(";")})
-    rare_skills = [f"Simulated Tool{number}" for number in range(200)]
+    rare_skills = [f"SimulatedTool{number}" for number in range(200)]
     rows = []
     for trade in rng.integers(len(TRADES), size=people):
         typical_rate, skills = TRADES[trade]

@@ -16,7 +16,7 @@ from course_lib.display.style import PLOT_STYLE
 
 # matplotlib's own font has no Chinese, Japanese, Korean or Indic letters. These have.
 SYSTEM_FONTS = {"Arial Unicode MS", "Microsoft YaHei", "Nirmala UI", "Noto Sans CJK JP"}
-STYLE = PLOT_STYLE | {
+STYLE: dict[Any, Any] = PLOT_STYLE | {
     "font.family": ["DejaVu Sans", *sorted(SYSTEM_FONTS & set(get_font_names()))],
     "text.parse_math": False,  # "$5" is a price
     "text.usetex": False,

@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
+from cycler import cycler
 
 from course_lib.display.palette import COLORS
 
@@ -14,7 +15,7 @@ PLOT_STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "font.size": 13,
     "axes.titlesize": 14,
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLORS),
+    "axes.prop_cycle": cycler(color=COLORS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,

@@ -6,8 +6,9 @@ from itertools import islice
 
 from course_lib.display.sketch import Sketch
 
-MAX_ROWS = 25
-MAX_COLUMNS = 12
+MAX_ROWS = 60  # a longer table is cut to its first few
+FIRST_ROWS = 15
+MAX_COLUMNS = 14
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,12 @@ class Table:
 
     @classmethod
     def of(cls, header: Sequence[str], rows: Iterable[Sequence[str]], count: int = 0) -> "Table":
-        """A table cut to fit a page. To spare formatting every row, give a generator and `count`."""
+        """A table cut to fit a page. With a generator and `count`, few rows get formatted."""
         shown = list(islice(rows, MAX_ROWS)) if count else list(rows)
-        count, shown = count or len(shown), shown[:MAX_ROWS]
+        count, shown = (
+            count or len(shown),
+            shown[: MAX_ROWS if max(count, len(shown)) <= MAX_ROWS else FIRST_ROWS],
+        )
         notes = [f"The first {len(shown)} of {count:,} rows are shown."] * (count > len(shown))
         kept = list(range(len(header)))
         if len(kept) > MAX_COLUMNS:

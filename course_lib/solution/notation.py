@@ -1,21 +1,24 @@
 """Write numbers and lists as a person would at a blackboard."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from course_lib.solution.as_text import inline
 from course_lib.solution.blocks import Formula, Marked, Over
 
-MAX_TERMS = 12
+MAX_TERMS = 20  # a longer run is cut to its first few
+FIRST_TERMS = 8
 MAX_DENOMINATOR = 5000
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "+")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
-def decimal(value: float | Fraction | Decimal) -> str:
+def decimal(value: Any) -> str:
     """Four decimals; a small number keeps four digits, and an extreme one gets a power of ten."""
     if not isinstance(value, Decimal):
         if not math.isfinite(value):
@@ -30,15 +33,15 @@ def decimal(value: float | Fraction | Decimal) -> str:
     return f"{rounded.normalize() + 0:f}".replace("-", "−")
 
 
-def as_fraction(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Fraction | None:
+def as_fraction(value: Any, largest: int = MAX_DENOMINATOR) -> Fraction | None:
     """The simple fraction that `value` is, up to rounding error, if it is one."""
     if not math.isfinite(value) or abs(value) > 1e4:
         return None
-    simple = Fraction(value).limit_denominator(largest)
+    simple = Fraction(float(value)).limit_denominator(largest)
     return simple if math.isclose(simple, value, rel_tol=1e-13) else None
 
 
-def fraction(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Formula:
+def fraction(value: Any, largest: int = MAX_DENOMINATOR) -> Formula:
     """9/14 where a person would keep the fraction, else a decimal."""
     simple = as_fraction(value, largest)
     if simple is None or simple.denominator == 1:
@@ -46,14 +49,14 @@ def fraction(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Formula
     return ["−" if simple < 0 else "", Over(str(abs(simple.numerator)), str(simple.denominator))]
 
 
-def exact(value: float | Fraction, largest: int = 1000) -> str:
+def exact(value: Any, largest: int = 1000) -> str:
     """The shortest exact form on one line: 1.25, but 8/3. Failing that, a rounded decimal."""
     simple = as_fraction(value, largest)
     ends = simple is None or 10_000 % simple.denominator == 0
     return decimal(value) if ends else inline(fraction(value))
 
 
-def result(value: float | Fraction, largest: int = MAX_DENOMINATOR) -> Formula:
+def result(value: Any, largest: int = MAX_DENOMINATOR) -> Formula:
     """The end of a calculation: "19/12 = 1.5833", or one number where that says it all."""
     simple = fraction(value, largest)
     return simple if isinstance(simple, str) else [simple, f" = {decimal(value)}"]
@@ -80,16 +83,19 @@ def subscript(number: int) -> str:
     return str(number).translate(_LOWERED)
 
 
-def joined(separator: str, terms: Iterable[Formula]) -> Formula:
+def joined(
+    separator: str, terms: Iterable[Any], write: Callable[[Any], Formula] = lambda term: term
+) -> Formula:
     """The terms with `separator` between them. A long run is cut, saying how many are left out."""
-    terms = list(terms)
-    if len(terms) > MAX_TERMS:
-        terms = [*terms[: MAX_TERMS - 4], f"… ({len(terms) - MAX_TERMS + 4:,} more)"]
-    return [part for term in terms for part in (separator, term)][1:]
+    every = terms if isinstance(terms, np.ndarray) else list(terms)
+    shown = [*map(write, every[:FIRST_TERMS] if len(every) > MAX_TERMS else every)]
+    if len(shown) < len(every):
+        shown.append(f"… ({len(every) - len(shown):,} more)")
+    return [part for term in shown for part in (separator, term)][1:]
 
 
 def listed(values: Iterable[Any], separator: str = ", ") -> str:
-    return inline(joined(separator, map(typed, values)))
+    return inline(joined(separator, values, typed))
 
 
 def in_words(values: Iterable[Any]) -> str:

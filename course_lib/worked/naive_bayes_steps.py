@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from course_lib import options
 from course_lib.algorithms.naive_bayes import (
     Categorical,
     Gaussian,
@@ -30,7 +31,7 @@ from course_lib.solution.notation import (
     signed,
     typed,
 )
-from course_lib.worked import cleaning, options, phrases
+from course_lib.worked import cleaning, phrases
 from course_lib.worked.problem import Problem, Query, category, prepare
 
 Model = Categorical | Gaussian
@@ -182,7 +183,7 @@ def _counted(models: dict[str, Categorical], query: dict, classes: list[str]) ->
         blocks.append(
             Text(
                 f"There is a zero count: {cases}. One zero makes the whole product zero, whatever"
-                " the other attributes say. Smoothing (alpha=1) adds one to every count to stop that."
+                " the other attributes say. Smoothing (alpha=1) prevents that."
             )
         )
     return blocks

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from course_lib.worked import cleaning
 from course_lib.worked.cleaning import is_numeric, spelling
 
 MAX_CLASSES = 50
-Query = Mapping[str, Any] | pd.Series | pd.DataFrame | Sequence[Any] | np.ndarray | None
+Query: TypeAlias = Mapping[str, Any] | pd.Series | pd.DataFrame | Sequence[Any] | np.ndarray | None
 
 
 @dataclass
@@ -128,8 +128,7 @@ def prepare(
             names = [*map(typed, features.pop(name))]
             notes.append(
                 f'"{name}" is different in every row, like a row number, so it only names the'
-                " rows here. As an attribute it would fit this table perfectly and tell nothing"
-                " about a new row."
+                " rows here. As an attribute it would mislead: it tells nothing about a new row."
             )
     if not features:
         raise InputError("The table needs at least one column besides the target.")

@@ -62,7 +62,7 @@ def _digest(content: bytes) -> str:
 
 
 def _read_record(folder: Path) -> dict[str, str]:
-    """What an earlier run wrote here. With no usable record, every changed file counts as edited."""
+    """What an earlier run wrote here. With no usable record, any changed file counts as edited."""
     if folder.is_file():
         raise InputError(f"{folder} is a file. Name a new folder.")
     if (folder / RECORD).is_file():

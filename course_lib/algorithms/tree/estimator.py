@@ -1,0 +1,82 @@
+"""The course's trees as a scikit-learn estimator, so that they can be cross-validated."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from course_lib.algorithms.ties import first_smallest
+from course_lib.algorithms.tree.learning import Learner
+from course_lib.algorithms.tree.nodes import class_shares, depth
+from course_lib.algorithms.tree.rules import Rule, rules
+
+
+class TreeClassifier(ClassifierMixin, BaseEstimator):
+    """ID3, C4.5 or CART on a table of categories and numbers. See `worked.tree` for the options.
+
+    A category that training never met gets the class shares of the node that asks about it.
+    """
+
+    def __init__(
+        self,
+        algorithm: str = "c45",
+        *,
+        max_depth: int | None = None,
+        min_leaf: int | None = None,
+        confidence: float | None = 0.25,
+        threshold_penalty: bool = True,
+        ccp_alpha: float = 0,
+    ) -> None:
+        self.algorithm = algorithm
+        self.max_depth = max_depth
+        self.min_leaf = min_leaf
+        self.confidence = confidence
+        self.threshold_penalty = threshold_penalty
+        self.ccp_alpha = ccp_alpha
+
+    def fit(self, X: Any, y: Any) -> Self:
+        features = self._frame(X, reset=True)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(features, y)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        learned = Learner(**self.get_params()).learn(features, codes)
+        self.tree_, self.schema_ = learned.tree, learned.training.schema
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        features = self._frame(X, reset=False)
+        Learner(**self.get_params()).refuse_gaps(features)
+        return class_shares(self.tree_, self.schema_.encode(features))
+
+    def predict(self, X: Any) -> np.ndarray:
+        winners = first_smallest(-self.predict_proba(X))
+        return self.classes_[winners]
+
+    def get_depth(self) -> int:
+        return depth(self.tree_)
+
+    def get_n_leaves(self) -> int:
+        return len([*self.tree_.leaves()])
+
+    def rules(self) -> list[Rule]:
+        return [*rules(self.tree_, self.schema_, self.classes_.tolist())]
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        if not isinstance(X, pd.DataFrame):
+            # As objects, so that NumPy doesn't turn the numbers in a mixed list into text.
+            cells = np.array(X, dtype=object) if isinstance(X, list) else X
+            X = check_array(cells, dtype=None, ensure_all_finite="allow-nan")
+        validate_data(self, X, reset=reset, skip_check_array=True)
+        return pd.DataFrame(X).infer_objects()
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.algorithm == "c45"
+        tags.input_tags.string = True
+        return tags

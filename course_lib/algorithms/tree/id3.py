@@ -1,0 +1,33 @@
+"""ID3: one branch for each category, on the attribute with the highest information gain."""
+
+from functools import cache
+
+import numpy as np
+
+from course_lib.algorithms.ties import all_largest
+from course_lib.algorithms.tree.impurity import information_gain
+from course_lib.algorithms.tree.nodes import NOISE, Candidate, Split
+from course_lib.algorithms.tree.rows import Rows
+
+
+def winners(candidates: list[Candidate]) -> list[Candidate]:
+    """Those with the highest score, leftmost column first. None, if nothing gains."""
+    useful = [each for each in candidates if each.gain > NOISE]
+    return [useful[i] for i in all_largest([c.score for c in useful], NOISE)] if useful else []
+
+
+def candidates(rows: Rows) -> list[Candidate]:
+    """One for each categorical attribute that still varies among the rows."""
+    data, tables = rows.training, rows.category_tables()
+    gains = information_gain(tables).tolist()
+    varies = np.count_nonzero(tables.sum(axis=0), axis=0) > 1
+    return [
+        Candidate(multiway(column, size), tables[:, :size, i], gains[i], gains[i])
+        for i, column in enumerate(data.categorical.tolist())
+        if varies[i] and (size := int(data.n_categories[column]))
+    ]
+
+
+@cache
+def multiway(column: int, n_categories: int) -> Split:
+    return Split(column, groups=tuple((code,) for code in range(n_categories)))

@@ -1,0 +1,31 @@
+"""How mixed a set of rows is. Classes run along the first axis, so many sets go in one call."""
+
+import numpy as np
+
+
+def shares(counts: np.ndarray) -> np.ndarray:
+    total = counts.sum(axis=0)
+    return counts / np.where(total > 0, total, 1)
+
+
+def entropy(counts: np.ndarray) -> np.ndarray:
+    """−Σ p log₂ p, in bits, where 0 log₂ 0 counts as 0."""
+    p = shares(counts)
+    return 0.0 - (p * np.log2(np.where(p > 0, p, 1))).sum(axis=0)
+
+
+def gini(counts: np.ndarray) -> np.ndarray:
+    """1 − Σ p², written as Σ p(1 − p) so that an empty set scores 0."""
+    p = shares(counts)
+    return (p * (1 - p)).sum(axis=0)
+
+
+def information_gain(table: np.ndarray) -> np.ndarray:
+    """The entropy that a split removes. `table` counts rows by class, then by branch."""
+    remaining = (shares(table.sum(axis=0)) * entropy(table)).sum(axis=0)
+    return np.maximum(entropy(table.sum(axis=1)) - remaining, 0)
+
+
+def weighted_gini(table: np.ndarray) -> np.ndarray:
+    """The Gini impurity that is left after a split."""
+    return (shares(table.sum(axis=0)) * gini(table)).sum(axis=0)

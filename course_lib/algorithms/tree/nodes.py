@@ -1,0 +1,121 @@
+"""What a tree is made of, how it grows, and how a row finds its way down it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from course_lib.algorithms.ties import all_largest
+from course_lib.algorithms.tree.rows import UNSEEN, Rows
+from course_lib.errors import InputError
+
+MAX_DEPTH = 200
+NOISE = 1e-12  # scores closer than this are equal
+
+
+@dataclass(frozen=True)
+class Split:
+    """A question about one column: "at most `threshold`?", or "in which group of categories?"."""
+
+    column: int
+    threshold: float | None = None
+    groups: tuple[tuple[int, ...], ...] = ()
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.groups) or 2
+
+    def branches(self, values: np.ndarray) -> np.ndarray:
+        """The branch of each value: NaN for a gap, UNSEEN for a category with no branch."""
+        if self.threshold is not None:
+            return np.where(np.isnan(values), np.nan, values > self.threshold)
+        branch_of = {code: branch for branch, group in enumerate(self.groups) for code in group}
+        found, positions = np.unique(values, return_inverse=True)
+        return np.array([v if np.isnan(v) else branch_of.get(v, UNSEEN) for v in found])[positions]
+
+    def divide(self, rows: Rows) -> list[Rows]:
+        """The rows of each branch. A row with a gap goes down all of them, in proportion."""
+        branches = self.branches(rows.column(self.column))
+        gap = np.isnan(branches)
+        sizes = np.bincount(branches[~gap].astype(int), rows.weights[~gap], self.n_branches)
+        shares = sizes / sizes.sum() if sizes.any() else np.full(len(sizes), 1 / len(sizes))
+        parts = []
+        for branch, share in enumerate(shares):
+            weights = rows.weights * np.where(gap, share, branches == branch)
+            parts.append(Rows(rows.training, rows.index[weights > 0], weights[weights > 0]))
+        return parts
+
+
+Path = tuple[tuple[Split, int], ...]  # the branches taken from the root
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The best split on one column, with its class-by-branch counts and its scores."""
+
+    split: Split
+    table: np.ndarray
+    gain: float
+    score: float  # what the algorithm compares: gain, gain ratio or weighted Gini
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    counts: np.ndarray  # the training rows of each class that reach this node
+    split: Split | None = None
+    children: tuple["Node", ...] = ()
+
+    def majority(self, parent: "Node | None" = None) -> int:
+        """The commonest class. A branch that no row took follows its parent."""
+        return all_largest(parent.counts if parent and not self.counts.any() else self.counts)[0]
+
+    @property
+    def errors(self) -> float:
+        """How many training rows a leaf here would get wrong."""
+        return float(self.counts.sum() - self.counts.max())
+
+    def leaves(self) -> Iterator["Node"]:
+        if not self.children:
+            yield self
+        for child in self.children:
+            yield from child.leaves()
+
+
+def grow(rows: Rows, best_split: Callable[[Rows], Split | None], depth_left: float) -> Node:
+    """Split on the best question, then do the same in each branch."""
+    is_mixed = np.count_nonzero(rows.counts) > 1
+    split = best_split(rows) if is_mixed and depth_left > 0 else None
+    if split is None:
+        return Node(rows.counts)
+    children = [grow(branch, best_split, depth_left - 1) for branch in split.divide(rows)]
+    return Node(rows.counts, split, tuple(children))
+
+
+def depth(node: Node) -> int:
+    return 1 + max(map(depth, node.children)) if node.children else 0
+
+
+def grow_within_limit(
+    rows: Rows, best_split: Callable[[Rows], Split | None], max_depth: int | None
+) -> Node:
+    tree = grow(rows, best_split, min(max_depth or np.inf, MAX_DEPTH + 1))
+    if depth(tree) > MAX_DEPTH:
+        raise InputError(f"The tree grows past the limit of {MAX_DEPTH} levels. Set max_depth.")
+    return tree
+
+
+def class_shares(node: Node, values: np.ndarray) -> np.ndarray:
+    """The probability of each class for each row of `values`."""
+    own = np.tile(node.counts / node.counts.sum(), (len(values), 1))
+    if node.split is None or not len(values):
+        return own
+    branches = node.split.branches(values[:, node.split.column])
+    gap = np.isnan(branches)
+    own[gap] = 0
+    for branch, child in enumerate(node.children):
+        if child.counts.any():  # else the row stops here, and keeps this node's shares
+            taken = gap | (branches == branch)
+            below = class_shares(child, values[taken])
+            blended = own[taken] + below * child.counts.sum() / node.counts.sum()
+            own[taken] = np.where(gap[taken, None], blended, below)
+    return own

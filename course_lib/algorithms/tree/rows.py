@@ -1,0 +1,119 @@
+"""A training table as numbers, and the class counts from which splits are scored."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_float_dtype, is_integer_dtype
+
+from course_lib.errors import InputError
+
+UNSEEN = -1  # the code of a category that training never met; a gap is NaN
+MAX_CATEGORIES = 1000
+MAX_COUNTS = 50_000_000  # rows × columns × classes
+
+
+@dataclass(frozen=True)
+class Schema:
+    """For each column, its categories in order of appearance, or None if it holds numbers."""
+
+    categories: dict[Any, list[Any] | None]
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, numbers_are_categories: bool) -> "Schema":
+        categories: dict[Any, list[Any] | None] = {}
+        for name, column in frame.items():
+            numeric = is_float_dtype(column) or is_integer_dtype(column)
+            if numeric and not numbers_are_categories:
+                categories[name] = None
+                continue
+            categories[name] = found = column.dropna().unique().tolist()
+            if len(found) > MAX_CATEGORIES:
+                raise InputError(
+                    f'"{name}" has {len(found):,} categories, and the limit is {MAX_CATEGORIES:,}.'
+                    " Group them, or leave the column out."
+                )
+        return cls(categories)
+
+    def encode(self, frame: pd.DataFrame) -> np.ndarray:
+        columns = []
+        for (_, column), known in zip(frame.items(), self.categories.values(), strict=True):
+            if known is None:
+                columns.append(column.to_numpy(dtype=float, na_value=np.nan))
+            else:
+                codes = pd.Index(known, dtype=object).get_indexer(column.astype(object))
+                columns.append(np.where(column.isna(), np.nan, codes))
+        return np.column_stack(columns)
+
+
+@dataclass(frozen=True)
+class Training:
+    schema: Schema
+    values: np.ndarray
+    classes: np.ndarray  # numbered from 0
+    n_classes: int
+
+    def all_rows(self) -> "Rows":
+        if self.values.size * self.n_classes > MAX_COUNTS:
+            raise InputError(f"Rows × columns × classes is past the limit of {MAX_COUNTS:,}.")
+        return Rows(self, np.arange(len(self.values)), np.ones(len(self.values)))
+
+    @cached_property
+    def n_categories(self) -> np.ndarray:
+        return np.array([len(known or ()) for known in self.schema.categories.values()])
+
+    @cached_property
+    def categorical(self) -> np.ndarray:
+        return np.flatnonzero(self.n_categories)
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        return np.flatnonzero([known is None for known in self.schema.categories.values()])
+
+    @cached_property
+    def sorted_values(self) -> np.ndarray:
+        return np.sort(self.values.T)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows at one node. A row that C4.5 shared between branches has a weight below 1."""
+
+    training: Training
+    index: np.ndarray
+    weights: np.ndarray
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.training.classes[self.index], self.weights, self.training.n_classes)
+
+    def column(self, column: int) -> np.ndarray:
+        return self.training.values[self.index, column]
+
+    def category_tables(self) -> np.ndarray:
+        """Counts by class, category and categorical column. Gaps are not counted."""
+        data = self.training
+        shape = (data.n_classes, data.n_categories.max(initial=1), len(data.categorical))
+        codes = data.values[self.index[:, None], data.categorical]
+        row, column = np.nonzero(~np.isnan(codes))
+        cells = data.classes[self.index[row]] * shape[1] + codes[row, column].astype(int)
+        counts = np.bincount(cells * shape[2] + column, self.weights[row], np.prod(shape))
+        return counts.reshape(shape)
+
+    def threshold_tables(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Every cut of every numeric column at once. Cut i lies after the i-th smallest value.
+
+        Gives the sorted values; counts by class, side, cut and column; and which cuts are real,
+        because the values on either side of them differ.
+        """
+        data = self.training
+        values = data.values[self.index[:, None], data.numeric]
+        order = values.argsort(axis=0)  # gaps go last
+        values = np.take_along_axis(values, order, axis=0)
+        weights = np.where(np.isnan(values), 0, self.weights[order])
+        is_class = data.classes[self.index][order] == np.arange(data.n_classes)[:, None, None]
+        below = (is_class * weights).cumsum(axis=1)
+        tables = np.stack([below[:, :-1], below[:, -1:] - below[:, :-1]], axis=1)
+        return values, tables, values[:-1] < values[1:]
