@@ -68,7 +68,7 @@ def movies(films: int = 1200) -> pd.DataFrame:
 
 
 def online_retail(invoices: int = 900) -> pd.DataFrame:
-    """Invoice lines with matching sets, postage, credit notes, padded names and gaps."""
+    """Invoice lines with matching sets, rare items, postage, credit notes, padding and gaps."""
     rng = np.random.default_rng(0)
     others = [f"SIMULATED GIFT {number}" for number in range(1, 121)]
     popularity = 0.25 / np.sqrt(np.arange(1, len(others) + 1))
@@ -90,6 +90,9 @@ def online_retail(invoices: int = 900) -> pd.DataFrame:
             lines.append((invoice, item, quantity, date, customer, str(country)))
     columns = ["InvoiceNo", "Description", "Quantity", "InvoiceDate", "CustomerID", "Country"]
     table = pd.DataFrame(lines, columns=columns)
+    rare = table.sample(frac=0.3, random_state=rng)  # extra lines, for things that seldom sell
+    rare["Description"] = [f"SIMULATED RARITY {n}" for n in rng.integers(1000, size=len(rare))]
+    table = pd.concat([table, rare]).sort_index(kind="stable", ignore_index=True)
     codes, _ = table["Description"].factorize()
     table.insert(1, "StockCode", [f"S{code:04}" for code in codes])
     table.insert(5, "UnitPrice", (0.85 + 0.4 * (codes % 12)).round(2))
