@@ -5,6 +5,8 @@ from collections.abc import Collection
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from course_lib.errors import InputError, unknown
 
 
@@ -30,3 +32,13 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
     if value != int(value):
         raise InputError(f"{name} must be a whole number, not {value!r}.")
     return int(value)
+
+
+def numbers(name: str, values: Any, dimensions: int = 1) -> np.ndarray:
+    try:
+        array = np.array(values, dtype=float)
+    except (TypeError, ValueError):
+        array = np.array(np.nan)
+    if array.ndim != dimensions or not (np.abs(array) < 1e100).all():
+        raise InputError(f"{name} must be a {'list' if dimensions == 1 else 'table'} of numbers.")
+    return array

@@ -39,7 +39,7 @@ def inline(formula: Formula) -> str:
 
 def needs_brackets(formula: Formula) -> bool:
     outside_brackets = re.sub(r"\([^()]*\)", "()", inline(formula))
-    return bool(re.search(r"[ /]|\d[π(]", outside_brackets))
+    return bool(re.search(r"[ /]|\d[A-Za-zπ(]", outside_brackets))
 
 
 def _grouped(formula: Formula) -> str:

@@ -35,10 +35,11 @@ def decimal(value: Any) -> str:
 
 def as_fraction(value: Any, largest: int = MAX_DENOMINATOR) -> Fraction | None:
     """The simple fraction that `value` is, up to rounding error, if it is one."""
-    if not math.isfinite(value) or abs(value) > 1e4:
+    if not math.isfinite(value):
         return None
     simple = Fraction(float(value)).limit_denominator(largest)
-    return simple if math.isclose(simple, value, rel_tol=1e-13) else None
+    is_short = abs(simple.numerator) * simple.denominator < 5e7  # longer ones turn up by chance
+    return simple if is_short and math.isclose(simple, value, rel_tol=1e-12) else None
 
 
 def fraction(value: Any, largest: int = MAX_DENOMINATOR) -> Formula:
@@ -70,13 +71,13 @@ def share(part: float, whole: float) -> Over:
 def typed(value: Any) -> str:
     """A value from the user's table, as they would have typed it."""
     if isinstance(value, float):
-        return "?" if math.isnan(value) else f"{value + 0:.12g}".replace("-", "−")
+        return "?" if math.isnan(value) else f"{value + 0:.12g}"
     return "?" if value is None else str(value)
 
 
 def signed(text: str) -> str:
     """A number fit to follow an operator or to be squared: negatives go in brackets."""
-    return f"({text})" if text.startswith("−") else text
+    return f"({text})" if text.startswith(("−", "-")) else text
 
 
 def subscript(number: int) -> str:
@@ -106,6 +107,21 @@ def in_words(values: Iterable[Any]) -> str:
 
 def vector(values: Iterable[float]) -> str:
     return f"({listed(map(exact, values))})"
+
+
+def linear(
+    coefficients: Iterable[float], symbols: Iterable[str], write: Callable[[float], str] = decimal
+) -> str:
+    """Such as "−4 + 1.5 x − y". The constant's symbol is ""."""
+    terms = []
+    for value, symbol in zip(coefficients, symbols, strict=True):
+        size = write(abs(value))
+        implied = size == "1" and symbol[:1].isalpha()
+        terms.append(
+            f"{'−' if value < 0 else '+'} {symbol if implied else f'{size} {symbol}'}".strip()
+        )
+    text = listed(terms, " ")
+    return text[2:] if text[0] == "+" else "−" + text[2:]
 
 
 def counted(count: float, noun: str, plural: str = "") -> str:

@@ -3,7 +3,9 @@
 from course_lib.lazy import lazy_names
 
 METHODS = [
-    *("naive_bayes", "tree", "kmeans", "apriori"),
+    *("naive_bayes", "logistic", "knn", "svm", "tree", "adaboost", "vote"),
+    *("kmeans", "fuzzy_cmeans", "hierarchical", "apriori"),
+    *("confusion", "roc", "tfidf", "centrality"),
 ]
 
 __getattr__, __dir__, __all__ = lazy_names(__name__, {name: f".{name}_steps" for name in METHODS})

@@ -26,11 +26,10 @@ from course_lib.solution.notation import (
     marking,
     result,
     signed,
-    subscript,
     vector,
 )
 from course_lib.worked import phrases
-from course_lib.worked.points import euclidean, on_plane, scatter, starting_centers
+from course_lib.worked.points import center_name, euclidean, on_plane, scatter, starting_centers
 from course_lib.worked.problem import Problem, prepare
 
 
@@ -63,7 +62,7 @@ def kmeans(
     last = passes[-1]
     converged = len(passes) > 1 and np.array_equal(last.labels, passes[-2].labels)
 
-    starts = in_words(f"{_name(j)} = {vector(center)}" for j, center in enumerate(start))
+    starts = in_words(f"{center_name(j)} = {vector(center)}" for j, center in enumerate(start))
     steps = [problem.first_step(f"The centres start at {starts}.")]
     narrate = partial(_pass, problem, values, len(passes) if converged else 0)
     steps += phrases.repeated(passes, narrate, "pass", "passes")
@@ -73,7 +72,9 @@ def kmeans(
     closing: list[Block] = [
         Text(f"The clusters {ending} {counted(len(passes), 'pass', 'passes')}.")
     ]
-    rows = [[_name(j), _members(problem, last, j), vector(c)] for j, c in enumerate(last.centers)]
+    rows = [
+        [center_name(j), _members(problem, last, j), vector(c)] for j, c in enumerate(last.centers)
+    ]
     closing += [Table.of(["cluster", "points", "centre"], rows), Math("SSE = ", result(last.sse))]
     crosses = Dots(on_plane(last.centers), name="centres", look="cross")
     alt = f"The points in {counted(len(start), 'cluster')}, with a cross at each centre."
@@ -82,17 +83,13 @@ def kmeans(
     return Solution("k-means", [*steps, Step("Answer", closing)], answer)
 
 
-def _name(cluster: int) -> str:
-    return f"c{subscript(cluster + 1)}"
-
-
 def _members(problem: Problem, record: Pass, cluster: int) -> str:
     return listed(problem.names[i] for i in np.flatnonzero(record.labels == cluster)) or "none"
 
 
 def _pass(problem: Problem, points: np.ndarray, final: int, number: int, record: Pass) -> Step:
     distances = cdist(points, record.old_centers)
-    names = [*map(_name, range(len(record.centers)))]
+    names = [*map(center_name, range(len(record.centers)))]
     rows = (
         [name, *marking([*map(decimal, row)], label), names[label]]
         for name, row, label in zip(problem.names, distances, record.labels, strict=True)

@@ -1,5 +1,6 @@
 """What the methods on points share: starting centres, distance formulas, scatter plots."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from course_lib.errors import InputError, unknown
 from course_lib.options import whole
 from course_lib.solution import Block, Figure, Root, Text
 from course_lib.solution.blocks import Formula
-from course_lib.solution.notation import counted, exact, in_words, joined, signed
+from course_lib.solution.notation import counted, exact, in_words, joined, signed, subscript
 from course_lib.worked.cleaning import at_most
 from course_lib.worked.problem import Problem
 
@@ -64,6 +65,15 @@ def _center(problem: Problem, points: np.ndarray, given: Any) -> np.ndarray:
     return coordinates
 
 
+def center_name(cluster: int) -> str:
+    return f"c{subscript(cluster + 1)}"
+
+
+def dot(a: np.ndarray, b: np.ndarray, write: Callable[[float], str] = exact) -> Formula:
+    products = np.column_stack([a, b])
+    return joined(" + ", products, lambda pair: " × ".join(signed(write(x)) for x in pair))
+
+
 def difference(a: float, b: float) -> str:
     return f"{exact(a)} − {signed(exact(b))}"
 
@@ -84,6 +94,7 @@ def scatter(
     key: list[str],
     extra: list[Shape],
     alt: str,
+    limits: tuple[Point, Point] | None = None,
 ) -> list[Block]:
     """The points by group, with `extra` shapes on top. Nothing, if they need more than a plane."""
     if points.shape[1] > 2 or len(key) > 8:
@@ -101,5 +112,5 @@ def scatter(
     x_name, y_name = [*problem.features, ""][:2]
     spans = np.ptp(points, axis=0)
     alike = bool(y_name) and spans.max() <= 3 * spans.min()
-    sketch = Sketch(shapes + extra, x_name, y_name, (5.6, 3.8 if y_name else 2), same_scale=alike)
+    sketch = Sketch(shapes + extra, x_name, y_name, (5.6, 3.8 if y_name else 2), alike, limits)
     return [Figure(sketch, alt), *[Text(f"One point in every {every} is drawn.")] * (every > 1)]

@@ -1,6 +1,7 @@
 """A table, its target and a query, checked and ready for a method."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -50,7 +51,8 @@ class Problem:
                 f" {listed(classes)}."
             )
         if positive is None:  # the later one, as in scikit-learn; but "+" sorts before "-"
-            positive = next((c for c in classes if str(c).startswith("+")), classes[1])
+            later = max(classes, key=lambda c: c.casefold() if isinstance(c, str) else c)
+            positive = next((c for c in classes if str(c).startswith("+")), later)
         if category(self.target, positive) == classes[0]:
             return classes[::-1], 1 - codes
         return classes, codes
@@ -59,15 +61,41 @@ class Problem:
         for _, column in self.features.items():
             _refuse_gap(column, f"and this method allows none. {way_out}")
 
-    def numbers(self) -> np.ndarray:
+    def numbers(self, way_out: str = "") -> np.ndarray:
         """The features as a matrix, for a method that needs a number in every cell."""
         self.refuse_gaps()
         for name, column in self.features.items():
             if not is_numeric(column):
                 self.features[name] = [
-                    _number(value, f'Row {row} of "{name}"') for row, value in enumerate(column, 1)
+                    _number(value, f'Row {row} of "{name}"', way_out)
+                    for row, value in enumerate(column, 1)
                 ]
         return self.features.to_numpy(dtype=float)
+
+    def code_categories(self) -> None:
+        """Replace each categorical column by 0/1 columns: one for each value but the first."""
+        self.refuse_gaps()
+        asked = dict(zip(self.features, self.full_query(), strict=True)) if self.query else {}
+        columns, self.query = {}, {}
+        for name, column in self.features.items():
+            if is_numeric(column):
+                columns[name] = column
+                self.query |= {name: asked[name]} if asked else {}
+                continue
+            first, *others = sorted(column.unique())
+            if (
+                all(re.fullmatch(r"\W*\d[\d.,]*\W*", str(v)) for v in [first, *others])
+                and len(others) > 2
+            ):
+                self.numbers(" Remove the signs and units from that column.")
+            cleaning.at_most(len(others), 200, f'categories in "{name}"')
+            self.notes.append(f'{name} is coded as 0/1 columns; all zeros means "{typed(first)}".')
+            for value in others:
+                columns[f"[{name} = {value}]"] = (column == value).astype(int)
+                self.query |= {f"[{name} = {value}]": int(asked[name] == value)} if asked else {}
+        if not columns:
+            raise InputError("No column varies, so there is nothing to learn from.")
+        self.features = pd.DataFrame(columns)
 
     def full_query(self) -> list[Any]:
         """The query's values in column order, for a method that needs every one."""
@@ -139,6 +167,26 @@ def prepare(
     return Problem(pd.DataFrame(features), labels, _read_query(query, features), names, notes)
 
 
+def prepare_pair(table: Any, target: Any, other: str | None, role: str) -> Problem:
+    """The actual classes and one more column: both named in a table, or given as two lists."""
+    if target is not None and not isinstance(target, str):
+        actual, second = list(table), list(target)
+        if len(actual) != len(second):
+            raise InputError(
+                f"There are {len(actual)} actual classes, but {len(second)} values of {role}."
+            )
+        return prepare({"actual": actual, role: second}, "actual", columns=[role])
+    if target is None:
+        raise InputError("Name the column of actual classes as the target.")
+    if other is None:
+        frame = cleaning.as_frame(table)
+        cleaning.require_columns(frame, [target])
+        if frame.shape[1] != 2:
+            raise InputError(f'Say which column to use, with {role}="..." or --{role}.')
+        other = frame.columns.drop(target)[0]
+    return prepare(table, target, columns=[other])
+
+
 def category(column: pd.Series, value: Any) -> Any:
     """The column's own spelling of `value`."""
     known = column.dropna().unique().tolist()
@@ -178,13 +226,13 @@ def _read_query(query: Query, features: dict[str, pd.Series]) -> dict[str, Any]:
     return result
 
 
-def _number(value: Any, where: str) -> float:
+def _number(value: Any, where: str, way_out: str = "") -> float:
     try:
         number = float(value.replace("−", "-") if isinstance(value, str) else value)
     except (TypeError, ValueError):
         number = math.nan
     if not abs(number) < 1e100:
-        hint = " Write decimals with a point." if "," in str(value) else ""
+        hint = " Write decimals with a point." if "," in str(value) else way_out
         raise InputError(f'{where} is "{value}", where this method needs a number.{hint}')
     return number
 

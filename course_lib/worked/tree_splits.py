@@ -54,7 +54,11 @@ class NodeWorking:
         return [*blocks, Text(f"{choice}, {decimal(winners[0].score)}.")]
 
     def _id3(self, shown: list[Candidate], _: list[Candidate]) -> list[Block]:
-        return [*self._entropies(shown), *(self._gain(each) for each in shown)]
+        return [self._entropy(), *self._entropies(shown), *(self._gain(each) for each in shown)]
+
+    def _entropy(self) -> Math:
+        counts = self.rows.counts
+        return Math("H = ", _entropy_sum(counts), f" = {decimal(entropy(counts))}")
 
     def _entropies(self, shown: list[Candidate]) -> list[Block]:
         rows = [
@@ -63,9 +67,7 @@ class NodeWorking:
             for branch, counts in enumerate(each.table.T)
             if counts.any()
         ]
-        counts = self.rows.counts
         return [
-            Math("H = ", _entropy_sum(counts), f" = {decimal(entropy(counts))}"),
             Text("For each attribute, count the classes in each branch, and find its entropy."),
             Table.of(["branch", *map(typed, self.words.classes), "entropy"], rows),
             Text("The gain is H less the branches' entropies, each weighted by its share of rows."),
@@ -89,7 +91,7 @@ class NodeWorking:
     def _c45(self, shown: list[Candidate], everyone: list[Candidate]) -> list[Block]:
         total = self.rows.counts.sum()
         blocks, penalties = self._c45_thresholds(shown)
-        blocks += self._entropies(shown)
+        blocks = [self._entropy(), *blocks, *self._entropies(shown)]
         gappy = [c for c in shown if c.table.sum() < total - c45.SLACK]
         if gappy:
             names = in_words(self.words.attribute(each.split) for each in gappy)
@@ -131,7 +133,7 @@ class NodeWorking:
         absent = [
             name
             for column, name in enumerate(self.words.schema.categories)
-            if column not in running and len(np.unique(self.rows.column(column))) > 1
+            if column not in running and np.isfinite(np.unique(self.rows.column(column))).sum() > 1
         ]
         if absent:
             sentence += (
@@ -142,30 +144,27 @@ class NodeWorking:
         return [Text(sentence)]
 
     def _c45_thresholds(self, shown: list[Candidate]) -> tuple[list[Block], dict[int, float]]:
+        """The cuts of each numeric attribute, and what it is charged for them."""
         blocks: list[Block] = []
         penalties = {}
         numeric, total = self.rows.training.numeric.tolist(), self.rows.counts.sum()
+        running = {each.split.column for each in shown}
         values, tables, gains = self.learner.c45.cuts(self.rows)
-        for each in (c for c in shown if c.split.threshold is not None):
-            column, name = each.split.column, self.words.attribute(each.split)
-            i = numeric.index(column)
+        for i, column in enumerate(numeric):
             cuts = np.flatnonzero(gains[:, i] >= 0)
-            splits = [
-                Split(column, c45.threshold(self.rows, column, *values[c : c + 2, i])) for c in cuts
-            ]
-            blocks.append(
-                Text(f"{name} is a number, so try each cut that leaves enough rows on both sides.")
-            )
+            if not len(cuts) or (len(numeric) > MAX_ATTRIBUTES and column not in running):
+                continue
+            pairs = (values[cut : cut + 2, i] for cut in cuts)
+            splits = [Split(column, c45.threshold(self.rows, column, *pair)) for pair in pairs]
+            name = self.words.attribute(splits[0])
+            blocks.append(Text(f"{name} is a number: try each cut with enough rows on both sides."))
             blocks += self._options(splits, tables[:, :, cuts, i], gains[cuts, i], "gain")
             penalties[column] = penalty = self.learner.c45.penalty(len(cuts), total)
             if penalty:
-                blocks.append(
-                    Text(
-                        f"The best of {len(cuts)} cuts gains something by luck, so we charge for it."
-                    )
-                )
                 charge = Over(f"log₂({len(cuts)})", decimal(total))
-                blocks.append(Math(f"charge({name}) = ", charge, f" = {decimal(penalty)}"))
+                outcome = ", which cancels its gain" * bool(gains[:, i].max() - penalty <= NOISE)
+                blocks.append(Text("The best of several cuts gains by luck, so it is charged."))
+                blocks.append(Math(f"charge({name}) = ", charge, f" = {decimal(penalty)}{outcome}"))
         return blocks, penalties
 
     def _cart(self, shown: list[Candidate], _: list[Candidate]) -> list[Block]:

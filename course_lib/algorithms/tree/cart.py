@@ -1,11 +1,12 @@
 """CART: yes-or-no questions, chosen to leave the least Gini impurity."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from course_lib.algorithms.ties import all_largest, is_largest
-from course_lib.algorithms.tree.impurity import gini, shares, weighted_gini
+from course_lib.algorithms.tree.impurity import shares, weighted_gini
 from course_lib.algorithms.tree.nodes import NOISE, Candidate, Split
 from course_lib.algorithms.tree.rows import Rows
 from course_lib.errors import InputError
@@ -16,17 +17,18 @@ MAX_TO_ENUMERATE = 12  # categories; they have 2,047 two-way splits
 @dataclass(frozen=True)
 class Cart:
     min_leaf: int = 1
+    measure: Callable[[np.ndarray], np.ndarray] = weighted_gini
 
     def candidates(self, rows: Rows) -> list[Candidate]:
         """The best question about each attribute that can be split."""
-        before = float(gini(rows.counts))
+        before = float(self.measure(rows.counts[:, None]))
         found = sorted(self._subsets(rows) + self._thresholds(rows), key=lambda c: c[0].column)
         return [Candidate(split, table, before - after, after) for split, table, after in found]
 
     def impurities(self, tables: np.ndarray) -> np.ndarray:
-        """Weighted Gini, or 2 (worse than any) where a side would be too small."""
+        """What each split leaves, or 2 (worse than any) where a side would be too small."""
         big_enough = tables.sum(axis=0).min(axis=0) >= self.min_leaf
-        return np.where(big_enough, weighted_gini(tables), 2)
+        return np.where(big_enough, self.measure(tables), 2)
 
     def _thresholds(self, rows: Rows) -> list[tuple[Split, np.ndarray, float]]:
         values, tables, is_real = rows.threshold_tables()

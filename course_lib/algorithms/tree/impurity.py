@@ -29,3 +29,8 @@ def information_gain(table: np.ndarray) -> np.ndarray:
 def weighted_gini(table: np.ndarray) -> np.ndarray:
     """The Gini impurity that is left after a split."""
     return (shares(table.sum(axis=0)) * gini(table)).sum(axis=0)
+
+
+def weighted_error(table: np.ndarray) -> np.ndarray:
+    """The share of the rows that are not of their branch's majority class."""
+    return 1 - table.max(axis=0).sum(axis=0) / table.sum(axis=(0, 1))

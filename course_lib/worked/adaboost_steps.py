@@ -1,0 +1,209 @@
+"""AdaBoost at the blackboard, round by round."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.algorithms import adaboost as boosting
+from course_lib.algorithms.adaboost import Round
+from course_lib.algorithms.ties import all_largest, first_smallest, is_largest
+from course_lib.algorithms.tree import cart
+from course_lib.algorithms.tree.impurity import weighted_error, weighted_gini
+from course_lib.algorithms.tree.nodes import Node
+from course_lib.algorithms.tree.rows import Schema, Training
+from course_lib.errors import InputError
+from course_lib.options import one_of, whole
+from course_lib.solution import Block, Math, Over, Solution, Step, Table, Text
+from course_lib.solution.blocks import Marked
+from course_lib.solution.notation import (
+    counted,
+    decimal,
+    exact,
+    in_words,
+    joined,
+    marking,
+    result,
+    typed,
+)
+from course_lib.worked import phrases
+from course_lib.worked.problem import Problem, Query, prepare
+from course_lib.worked.tree_words import TreeWords
+
+MEASURES = {"error": (weighted_error, "weighted error"), "gini": (weighted_gini, "weighted Gini")}
+
+
+@dataclass(frozen=True)
+class AdaBoostAnswer:
+    stumps: list[str]
+    errors: list[float]
+    says: list[float]
+    weights: np.ndarray  # of the rows, after the last round
+    predictions: list[Any]  # for the rows
+    prediction: Any
+
+
+def adaboost(
+    table: Any,
+    target: str,
+    query: Query = None,
+    *,
+    rounds: int = 3,
+    criterion: str = "error",
+    columns: Sequence[str] | None = None,
+) -> Solution[AdaBoostAnswer]:
+    """Boost stumps, each chosen by lowest weighted "error", or by "gini" as in scikit-learn."""
+    rounds = whole("rounds", rounds, 1, 200)
+    measure, merit = MEASURES[one_of("criterion", criterion, MEASURES)]
+    problem = prepare(table, target, query, columns)
+    classes, codes = problem.classes()
+    problem.refuse_gaps()
+    schema = Schema.of(problem.features, numbers_are_categories=False)
+    training = Training(schema, schema.encode(problem.features), codes, len(classes))
+    record = [*islice(boosting.rounds(training, measure), rounds)]
+    if not record[0].say:
+        raise InputError(
+            "No stump does better than guessing on this table, so boosting can't start."
+        )
+
+    words = TreeWords(schema, classes, str(target))
+    steps = [problem.first_step(f"Every row starts with the weight 1/{len(codes)}.")]
+    steps += phrases.repeated(record, partial(_round, problem, words, merit), "round", limit=6)
+    used = [each for each in record if each.say]
+    totals = boosting.tallies(used, training.values, len(classes))
+    predictions = [classes[i] for i in first_smallest(-totals)]
+    steps.append(_panel(problem, classes, used, training.values, totals))
+
+    stumps = [_stump(words, each.stump) for each in used]
+    rows = [
+        [str(n), stumps[n - 1], decimal(r.error), decimal(r.say)] for n, r in enumerate(used, 1)
+    ]
+    closing: list[Block] = [Table.of(["round", "stump", "error", "say"], rows)]
+    prediction = None
+    if problem.query:
+        values = schema.encode(
+            pd.DataFrame([problem.full_query()], columns=problem.features.columns)
+        )
+        total = boosting.tallies(used, values, len(classes))[0]
+        steps.append(_query(classes, used, values, total))
+        winners = [classes[i] for i in all_largest(total)]
+        prediction = winners[0]
+        closing += [*phrases.tie(winners), Text(f"Predict {target} = {typed(prediction)}.")]
+    errors, says = [r.error for r in used], [r.say for r in used]
+    answer = AdaBoostAnswer(stumps, errors, says, record[-1].new_weights, predictions, prediction)
+    return Solution("AdaBoost", [*steps, Step("Answer", closing)], answer)
+
+
+def _stump(words: TreeWords, stump: Node) -> str:
+    labels = [typed(words.classes[leaf.majority()]) for leaf in stump.leaves()]
+    if stump.split is None or labels[0] == labels[1]:
+        return f"always {labels[0]}"
+    return f"if {words.branch(stump.split, 0)} then {labels[0]}, else {labels[1]}"
+
+
+def _round(problem: Problem, words: TreeWords, merit: str, number: int, step: Round) -> Step:
+    rows = [
+        [words.attribute(c.split), words.branch(c.split, 0), exact(round(c.score, 14))]
+        for c in step.candidates
+    ]
+    blocks: list[Block] = [
+        Text(
+            f"For each attribute, find the question with the lowest {merit} (the first, on a tie)."
+            " Each side predicts its heavier class."
+        ),
+        Table.of(["attribute", "best question", merit], rows),
+        *phrases.tie(
+            [words.branch(c.split, 0) for c in cart.winners(step.candidates)],
+            "the column that comes first",
+        ),
+    ]
+    chosen = f"The stump is: {_stump(words, step.stump)}."
+    if math.isinf(step.say):
+        ending = "It makes no mistake, so its say is infinite: it decides alone, and we stop."
+        return Step(f"Round {number}", [*blocks, Text(f"{chosen} {ending}")])
+    missed = np.flatnonzero(step.wrong)
+    blocks.append(
+        Text(
+            f"{chosen} It is wrong on {counted(len(missed), 'row')}:"
+            f" {in_words(problem.names[i] for i in missed)}."
+        )
+    )
+    total = [joined(" + ", step.weights[missed], exact), " = "] if len(missed) > 1 else ""
+    blocks.append(Math("error ε = ", total, result(step.error, 1000)))
+    if not step.say:
+        return Step(
+            f"Round {number}",
+            [*blocks, Text("That is no better than guessing, so we drop it and stop.")],
+        )
+
+    rivals, error = len(words.classes) - 1, decimal(step.error)
+    up, down = math.exp(step.say), math.exp(-step.say)
+    z = step.error * up + (1 - step.error) * down
+    factors = np.where(step.wrong, up, down)
+    cases = zip(problem.names, step.weights, step.wrong, factors, step.new_weights, strict=True)
+    table = (
+        [name, exact(old), Marked("wrong") if wrong else "right", decimal(old * factor), exact(new)]
+        for name, old, wrong, factor, new in cases
+    )
+    extra = f" + ½ ln({rivals + 1} − 1)" * (rivals > 1)
+    blocks += [
+        Math("say α = ½ ln(", Over(f"1 − {error}", error), f"){extra} = {decimal(step.say)}"),
+        Text(
+            f"Multiply the weights of the wrong rows by exp(α) = {decimal(up)}, and the others by"
+            f" exp(−α) = {decimal(down)}. Then divide by their sum, {decimal(z)}."
+        ),
+        Table.of(["row", "weight", "stump", "multiplied", "new weight"], table, len(factors)),
+    ]
+    return Step(f"Round {number}", blocks)
+
+
+def _panel(
+    problem: Problem, classes: list, used: list[Round], values: np.ndarray, totals: np.ndarray
+) -> Step:
+    votes = np.column_stack([boosting.predict(each.stump, values) for each in used])
+    winners = first_smallest(-totals)
+    rows = (
+        [
+            name,
+            *(typed(classes[v]) for v in votes[i]),
+            *marking([*map(decimal, totals[i])], winners[i]),
+            typed(problem.target[i]),
+        ]
+        for i, name in enumerate(problem.names)
+    )
+    header = [
+        "row",
+        *(f"stump {n + 1}" for n in range(len(used))),
+        *(f"say for {typed(c)}" for c in classes),
+        "actual",
+    ]
+    right = (problem.target == [classes[i] for i in winners]).sum()
+    tied = " On a tie, the first class in sorted order wins." * bool(
+        (is_largest(totals).sum(axis=1) > 1).any()
+    )
+    blocks: list[Block] = [
+        Text(
+            "Each stump gives its say to the class that it predicts, and the larger total"
+            f" wins.{tied}"
+        ),
+        Table.of(header, rows, len(values)),
+        Text(f"Together they get {right:,} of the {len(values):,} rows right."),
+    ]
+    return Step("The weighted vote", blocks)
+
+
+def _query(classes: list, used: list[Round], values: np.ndarray, totals: np.ndarray) -> Step:
+    votes = [int(boosting.predict(each.stump, values)[0]) for each in used]
+    blocks: list[Block] = [
+        Text(f"For the query, the stumps say {in_words(classes[v] for v in votes)}.")
+    ]
+    for i, label in enumerate(classes):
+        says = [each.say for each, vote in zip(used, votes, strict=True) if vote == i]
+        working = [joined(" + ", says, decimal), " = "] if len(says) > 1 else ""
+        blocks.append(Math(f"say for {typed(label)} = ", working, decimal(sum(says))))
+    return Step("The query", blocks)

@@ -1,0 +1,202 @@
+"""Nearest neighbours at the blackboard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from course_lib.algorithms.neighbours import distances_to, nearest_first, scaling
+from course_lib.algorithms.ties import ranks
+from course_lib.display.sketch import Dots, Shape
+from course_lib.errors import InputError
+from course_lib.options import one_of, whole, within
+from course_lib.solution import Block, Math, Over, Solution, Step, Table, Text
+from course_lib.solution.blocks import Marked
+from course_lib.solution.notation import counted, decimal, in_words, joined, result, signed, typed
+from course_lib.worked import knn_metrics, phrases
+from course_lib.worked.cleaning import is_numeric
+from course_lib.worked.points import on_plane, scatter
+from course_lib.worked.problem import Problem, Query, prepare
+
+MAX_FORMULAS = 12
+SCALINGS = {
+    "zscore": ("mean", "standard deviation (n − 1)"),
+    "minmax": ("minimum", "range"),
+}
+
+
+@dataclass(frozen=True)
+class KnnAnswer:
+    distances: np.ndarray  # to every row, in the table's order
+    neighbours: list[int]  # positions from 0, nearest first
+    votes: dict[Any, int]
+    prediction: Any
+
+
+def knn(
+    table: Any,
+    target: str,
+    query: Query = None,
+    *,
+    k: int = 3,
+    metric: str = "euclidean",
+    p: float | None = None,
+    scale: str | None = None,
+    predict: str | None = None,
+    columns: Sequence[str] | None = None,
+) -> Solution[KnnAnswer]:
+    """Predict the target of `query` from its `k` nearest rows, by "vote" or by "mean".
+
+    `metric` is euclidean, manhattan, minkowski (with power `p`), hamming, jaccard, tanimoto,
+    mahalanobis or cosine. `scale` is None, "zscore" or "minmax".
+    """
+    k, metric = whole("k", k, 1), one_of("metric", metric, knn_metrics.DEFINITIONS)
+    if p is not None and metric != "minkowski":
+        raise InputError('p is the power for metric="minkowski".')
+    power = 2 if p is None else p
+    within("p", power, 1, 50)
+    if query is None:
+        raise InputError("Nearest neighbours needs a query: the point whose neighbours we want.")
+    problem = prepare(table, target, query, columns)
+    if k > len(problem.names):
+        raise InputError(f"k is {k}, but the table has only {counted(len(problem.names), 'row')}.")
+    by_mean = _wants_mean(problem, predict)
+    points, point = knn_metrics.as_numbers(problem, metric)
+    steps = [problem.first_step()]
+    unscaled = points, point
+    if scale is not None:
+        if metric in ("hamming", "jaccard"):
+            raise InputError(f"Scaling has no meaning for the {metric} distance.")
+        points, point, step = _scale(problem, points, point, one_of("scale", scale, SCALINGS))
+        steps.append(step)
+    knn_metrics.check(problem, points, point, metric)
+
+    distances = distances_to(point, points, metric, power)
+    order = nearest_first(distances)
+    shown = range(len(points)) if len(points) <= MAX_FORMULAS else order[: MAX_FORMULAS // 2]
+    blocks = knn_metrics.introduce(metric, power, points, list(problem.features))
+    for i in shown:
+        working = knn_metrics.working(metric, power, point, points[i])
+        blocks.append(
+            Math(f"d(query, {problem.names[i]}) = ", working, f" = {decimal(distances[i])}")
+        )
+    if len(shown) < len(points):
+        blocks.append(
+            Text(f"The working for the {len(points) - len(shown):,} farther rows is left out.")
+        )
+    steps += [Step("Distances", blocks), _ranking(problem, distances, order, k)]
+
+    nearest = problem.target.iloc[order[:k]]
+    step, votes, prediction = _mean(nearest) if by_mean else _vote(nearest)
+    closing: list[Block] = [
+        Text(f"Predict {target} = {decimal(prediction) if by_mean else typed(prediction)}.")
+    ]
+    if not by_mean and metric not in ("hamming", "jaccard"):
+        closing += _picture(problem, *unscaled, order[:k])
+    answer = KnnAnswer(distances, order[:k].tolist(), votes, prediction)
+    return Solution(f"Nearest neighbours, k = {k}", [*steps, step, Step("Answer", closing)], answer)
+
+
+def _wants_mean(problem: Problem, predict: str | None) -> bool:
+    target = problem.target
+    if predict is not None:
+        by_mean = one_of("predict", predict, ("vote", "mean")) == "mean"
+        if by_mean and not is_numeric(target):
+            raise InputError(f'"{target.name}" is not a column of numbers, so it has no mean.')
+    elif by_mean := is_numeric(target):
+        are_codes = target.isin(range(-1, 10)).all() and (
+            target.nunique() <= 2 or not target.is_unique
+        )
+        by_mean = not are_codes
+        reading, other = ("amounts", "vote") if by_mean else ("classes", "mean")
+        problem.notes.append(
+            f'We read the numbers in {target.name} as {reading}. If not, set predict="{other}".'
+        )
+    if not by_mean:
+        problem.classes()
+    return by_mean
+
+
+def _scale(
+    problem: Problem, points: np.ndarray, point: np.ndarray, method: str
+) -> tuple[np.ndarray, np.ndarray, Step]:
+    offset, spread = scaling(points, method)
+    scaled, query = (points - offset) / spread, (point - offset) / spread
+    subtract, divide = SCALINGS[method]
+    blocks: list[Block] = [
+        Text(
+            f"From each column subtract its {subtract}, and divide by its {divide}. The query gets"
+            " the table's figures:"
+        )
+    ]
+    for i, name in enumerate(problem.features.columns[:MAX_FORMULAS]):
+        working = Over(f"{decimal(point[i])} − {signed(decimal(offset[i]))}", decimal(spread[i]))
+        blocks.append(Math(f"{name}: ", working, f" = {decimal(query[i])}"))
+    rows = (
+        [name, *map(decimal, row)]
+        for name, row in zip(["query", *problem.names], [query, *scaled], strict=True)
+    )
+    blocks.append(Table.of(["row", *problem.features], rows, len(points) + 1))
+    return scaled, query, Step("Scale the columns", blocks)
+
+
+def _ranking(problem: Problem, distances: np.ndarray, order: np.ndarray, k: int) -> Step:
+    def row(rank: int, i: int) -> list[str]:
+        cells = [str(rank), problem.names[i], decimal(distances[i]), typed(problem.target[i])]
+        return [*map(Marked, cells)] if rank <= k else cells
+
+    rows = (row(rank, i) for rank, i in enumerate(order, 1))
+    blocks: list[Block] = [
+        Text(f"Sort the rows by distance, and keep the nearest {k}."),
+        Table.of(["rank", "row", "distance", str(problem.target.name)], rows, len(order)),
+    ]
+    level = ranks(distances)
+    if k < len(order) and level[order[k]] == level[order[k - 1]]:
+        tied = in_words(problem.names[i] for i in np.flatnonzero(level == level[order[k]]))
+        blocks.append(
+            Text(f"There is a tie at the cut between rows {tied}. The earlier row comes first.")
+        )
+    return Step("Rank", blocks)
+
+
+def _vote(nearest: pd.Series) -> tuple[Step, dict[Any, int], Any]:
+    votes = {label: int((nearest == label).sum()) for label in nearest.unique().tolist()}
+    winners = [label for label, count in votes.items() if count == max(votes.values())]
+    tally = in_words(
+        f"{counted(count, 'vote')} for {typed(label)}" for label, count in votes.items()
+    )
+    tie = phrases.tie(winners, "the class of the nearest of those neighbours")
+    return (
+        Step("Vote", [Text(f"Each neighbour votes for its class: {tally}."), *tie]),
+        votes,
+        winners[0],
+    )
+
+
+def _mean(nearest: pd.Series) -> tuple[Step, dict[Any, int], Any]:
+    total = joined(" + ", nearest.tolist(), lambda value: signed(decimal(value)))
+    working = Math(
+        "mean = ", Over(total, str(len(nearest))), " = ", result(nearest.mean(), len(nearest))
+    )
+    return (
+        Step("Average", [Text("Take the mean of the neighbours' targets."), working]),
+        {},
+        float(nearest.mean()),
+    )
+
+
+def _picture(
+    problem: Problem, points: np.ndarray, point: np.ndarray, nearest: np.ndarray
+) -> list[Block]:
+    classes, codes = problem.classes()
+    extra: list[Shape] = [
+        Dots(on_plane(points[nearest]), name="neighbours", look="ring"),
+        Dots(on_plane(point[None]), name="query", look="cross"),
+    ]
+    alt = (
+        f"The rows by class, the query as a cross, and its {counted(len(nearest), 'neighbour')}"
+        " ringed."
+    )
+    return scatter(problem, points, codes, [*map(typed, classes)], extra, alt)

@@ -1,0 +1,123 @@
+"""The ROC curve at the blackboard, threshold by threshold."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from course_lib.algorithms import evaluation
+from course_lib.algorithms.evaluation import Roc
+from course_lib.display.sketch import Dots, Line, Shape, Sketch
+from course_lib.solution import Block, Figure, Math, Over, Solution, Step, Table, Text
+from course_lib.solution.blocks import Formula, Marked
+from course_lib.solution.notation import counted, decimal, in_words, joined, result, share, typed
+from course_lib.worked.points import MAX_DRAWN, on_plane
+from course_lib.worked.problem import prepare_pair
+
+
+@dataclass(frozen=True)
+class RocAnswer:
+    thresholds: np.ndarray  # from ∞ down
+    tpr: np.ndarray
+    fpr: np.ndarray
+    auc: float
+
+
+def roc(
+    table: Any, target: Any = None, score: str | None = None, *, positive: Any = None
+) -> Solution[RocAnswer]:
+    """From a table's `target` and `score` columns, or from two lists. High scores mean positive."""
+    problem = prepare_pair(table, target, score, "score")
+    classes, y = problem.two_classes(positive)
+    curve = evaluation.roc(y, problem.numbers()[:, 0])
+    sizes = f"{counted(y.sum(), 'positive')} and {counted(len(y) - y.sum(), 'negative')}"
+    first = problem.first_step(
+        f'With "{typed(classes[1])}" as the positive class, there are {sizes}.'
+    )
+    points = np.column_stack([curve.fpr, curve.tpr])
+    corners = on_plane(np.vstack([points[:: -(-len(points) // MAX_DRAWN)], points[-1]]))
+    shapes: list[Shape] = [
+        Line([(0, 0), (1, 1)], name="chance", look="dashed"),
+        Line(corners, 0, "ROC"),
+    ]
+    shapes += [Dots(corners, 0)] * (len(corners) <= 40)
+    sketch = Sketch(
+        shapes,
+        "false positive rate",
+        "true positive rate",
+        (4.4, 4.2),
+        True,
+        ((-0.05, 1.05), (-0.05, 1.05)),
+    )
+    picture = Figure(
+        sketch,
+        f"The ROC curve from (0, 0) to (1, 1), with an area of {decimal(curve.auc)} under it.",
+    )
+    steps = [
+        first,
+        _thresholds(curve),
+        _area(curve),
+        Step("Answer", [Math("AUC = ", result(curve.auc)), picture]),
+    ]
+    return Solution(
+        "ROC curve", steps, RocAnswer(curve.thresholds, curve.tpr, curve.fpr, curve.auc)
+    )
+
+
+def _thresholds(curve: Roc) -> Step:
+    tp, fp = curve.true_positives, curve.false_positives
+    mixed = np.append(False, (np.diff(tp) > 0) & (np.diff(fp) > 0))
+
+    def row(i: int) -> list[str]:
+        threshold = typed(curve.thresholds[i]) if i else "∞"
+        rates = [f"{n[i]}/{n[-1]} = {decimal(n[i] / n[-1])}" for n in (tp, fp)]
+        counts = map(str, (tp[i], fp[i], tp[-1] - tp[i], fp[-1] - fp[i]))
+        return [Marked(threshold) if mixed[i] else threshold, *counts, *rates]
+
+    blocks: list[Block] = [
+        Text(
+            "Lower the threshold through the scores, calling a row positive if it scores at least"
+            " that. The true positive rate is TP/(TP + FN); the false positive rate is FP/(FP +"
+            " TN)."
+        ),
+        Table.of(
+            ["threshold", "TP", "FP", "FN", "TN", "TPR", "FPR"], map(row, range(len(tp))), len(tp)
+        ),
+    ]
+    if mixed.any():
+        where = in_words(curve.thresholds[mixed].tolist())
+        blocks.append(
+            Text(
+                f"There is a tie between positives and negatives at {where}. Tied rows cross"
+                " together, so the curve steps diagonally."
+            )
+        )
+    return Step("The threshold table", blocks)
+
+
+def _area(curve: Roc) -> Step:
+    tp, fp = curve.true_positives, curve.false_positives
+    across, up = np.diff(fp), np.diff(tp)
+
+    def strip(i: int) -> Formula:
+        height = share(tp[i] + up[i] / 2, tp[-1])
+        return [share(across[i], fp[-1]), " × ", height]
+
+    wins, ties, pairs = int(across @ tp[:-1]), int(across @ up), int(tp[-1]) * int(fp[-1])
+    blocks: list[Block] = [
+        Text("Each step to the right adds a strip: its width times its mean height."),
+        Math("AUC = ", joined(" + ", np.flatnonzero(across), strip), f" = {decimal(curve.auc)}"),
+        Text(
+            f"As a check, pair each positive with each negative. Of the {pairs:,} pairs, the"
+            " positive"
+            f" scores higher in {wins:,}"
+            + f", and ties in {ties:,}. A tie counts as half" * bool(ties)
+            + "."
+        ),
+        Math(
+            "AUC = ",
+            Over(f"{wins}" + f" + ½ × {ties}" * bool(ties), f"{tp[-1]} × {fp[-1]}"),
+            f" = {decimal((wins + ties / 2) / pairs)}",
+        ),
+    ]
+    return Step("The area under the curve", blocks)
