@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from course_lib.errors import CourseError
+from course_tools.solve_options import add_methods
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -28,6 +29,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     fetch = command("fetch", "download the large data sets ahead of a class")
     fetch.add_argument("names", nargs="*", metavar="NAME", help="data sets (default: all)")
+
+    add_methods(command("solve", "work a method through on your own file, step by step"))
 
     command("test", "run every test; other options are passed on to pytest")
     return parser

@@ -1,8 +1,10 @@
 """Execute one lecture in a fresh kernel."""
 
+import asyncio
 import os
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from jupyter_client.kernelspec import KernelSpecManager
@@ -28,9 +30,12 @@ def execute(lecture: Path, **variables: str) -> nbformat.NotebookNode:
         store_widget_state=False,
     )
     environment = os.environ | jupyter.environment() | jupyter.ONE_THREAD | variables
-    client.execute(
-        cwd=str(lecture.parent), env=environment, cleanup_kc=True, stderr=subprocess.DEVNULL
-    )
+    kernel: dict[str, Any] = {
+        "cwd": str(lecture.parent),
+        "env": environment,
+        "stderr": subprocess.DEVNULL,
+    }
+    asyncio.run(client.async_execute(cleanup_kc=True, **kernel))
     notebook.metadata.language_info = {"name": "python"}  # no version: any supported one will do
     return notebook
 

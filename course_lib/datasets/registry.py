@@ -23,6 +23,7 @@ class Download:
 
 
 BUNDLED = {
+    "advisers": Bundled("advisers.csv", "6 advisers, and how often each is right"),
     "buy_computer": Bundled("buy_computer.csv", "14 customers: who buys a computer?"),
     "colon": Bundled("colon.csv.gz", "62 colon tissues, tumour or normal, by 2,000 genes"),
     "elbow_points": Bundled("elbow_points.csv", "17 points for choosing k"),

@@ -1,6 +1,7 @@
 """Turn whatever a user passes as a table into a tidy DataFrame, and say what was changed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,6 +14,8 @@ from course_lib.solution.notation import in_words, listed, typed
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 2_500
+INVISIBLE = dict.fromkeys([0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
+BAND = re.compile(r"(?i)[<>≤≥]|\d\s*\+|more|\d\s*[-–]\s*\d")  # 3+, 5more, 10-20
 NAME_OF_A_LABEL = re.compile(
     r"(?i:#|r?id|tid|uid|index|row|no|nr|num|number|s[rl]?\W*no|serial|name|label|point|record"
     r"|day|case|item|sample|example|instance|obs|observation|unnamed.*|column 1"
@@ -57,7 +60,8 @@ def is_numeric(column: pd.Series) -> bool:
 
 def spelling(value: Any) -> str:
     """What two spellings of one category have in common."""
-    return " ".join(typed(value).split()).casefold()
+    text = unicodedata.normalize("NFKC", typed(value)).translate(INVISIBLE)
+    return " ".join(text.split()).casefold().removesuffix(".")
 
 
 def tidy(column: pd.Series, notes: list[str]) -> pd.Series:
@@ -78,10 +82,10 @@ def tidy(column: pd.Series, notes: list[str]) -> pd.Series:
     text = column.map(lambda value: " ".join(str(value).split()) or None, na_action="ignore")
     spellings: dict[str, list[str]] = {}
     for value in text.value_counts(sort=False).sort_values(ascending=False, kind="stable").index:
-        spellings.setdefault(value.casefold(), []).append(value)
+        spellings.setdefault(spelling(value), []).append(value)
     if merged := [group for group in spellings.values() if len(group) > 1]:
         changes = (in_words(f'"{v}"' for v in g[1:]) + f' as "{g[0]}"' for g in merged)
-        notes.append(f'In "{column.name}", letter case is ignored, reading {listed(changes)}.')
+        notes.append(f'In "{column.name}", we merge spellings, reading {listed(changes)}.')
     usual = {value: group[0] for group in spellings.values() for value in group}
     return pd.Series([usual.get(v) for v in text], column.index, object, column.name)
 
@@ -91,9 +95,11 @@ def refuse_mistyped_numbers(column: pd.Series) -> None:
     if is_numeric(column):
         return
     values = pd.Series(column.dropna().unique(), dtype=object).astype(str)
-    is_number = pd.to_numeric(values, errors="coerce").notna()
-    if is_number.sum() >= 5 and 0.7 < is_number.mean() < 1:
-        slip = values[~is_number].iloc[0]
+    is_number = np.isfinite(pd.to_numeric(values, errors="coerce"))
+    slips = [value for value in values[~is_number] if not BAND.search(value)]
+    enough = 3 if column.isin(slips).sum() == 1 else 5
+    if slips and is_number.sum() >= enough and is_number.mean() > 0.7:
+        slip = slips[0]
         raise InputError(
             f'"{column.name}" holds numbers, but row {(column == slip).argmax() + 1} has "{slip}".'
             " Correct it, or leave the cell empty."

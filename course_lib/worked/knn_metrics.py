@@ -32,12 +32,13 @@ BITS = dict.fromkeys(["0", "no", "n", "false", "f"], 0) | dict.fromkeys(
 
 def as_numbers(problem: Problem, metric: str) -> tuple[np.ndarray, np.ndarray]:
     """The table and the query as numbers. Only Hamming and Jaccard can take categories."""
+    query = problem.full_query()
     if metric not in ("hamming", "jaccard"):
         way_out = ' For categories, use metric="hamming".'
         return problem.numbers(way_out), problem.query_point()
     problem.refuse_gaps()
     columns = []
-    for (name, column), value in zip(problem.features.items(), problem.full_query(), strict=True):
+    for (name, column), value in zip(problem.features.items(), query, strict=True):
         codes, found = pd.Series([*column, value], dtype=object).factorize()
         if metric == "jaccard":
             if others := [each for each in found if spelling(each) not in BITS]:

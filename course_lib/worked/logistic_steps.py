@@ -27,7 +27,8 @@ class LogisticAnswer:
     standard_errors: np.ndarray | None  # of a maximum-likelihood fit, the intercept's first
     p_values: np.ndarray | None
     loglik: float | None
-    logits: np.ndarray  # these three: one for each row
+    logits: np.ndarray  # these four: one for each row
+    odds: np.ndarray
     probabilities: np.ndarray
     predictions: list[Any]
     logit: float | None  # these three: for the query
@@ -118,6 +119,7 @@ def logistic(
         p_values=p_values,
         loglik=None if y is None else log_likelihood(design, y, b),
         logits=logits,
+        odds=np.exp(logits.clip(max=700)),
         probabilities=expit(logits),
         predictions=predictions,
         logit=logit,

@@ -111,6 +111,6 @@ def scatter(
         shapes += [Label(point, ", ".join(together)) for point, together in names.items()]
     x_name, y_name = [*problem.features, ""][:2]
     spans = np.ptp(points, axis=0)
-    alike = bool(y_name) and spans.max() <= 3 * spans.min()
+    alike = bool(y_name and spans.max() <= 3 * spans.min())
     sketch = Sketch(shapes + extra, x_name, y_name, (5.6, 3.8 if y_name else 2), alike, limits)
     return [Figure(sketch, alt), *[Text(f"One point in every {every} is drawn.")] * (every > 1)]

@@ -10,8 +10,8 @@ from course_tools.folders import CODE_FOLDER
 
 RECORD = ".course-files.json"  # what was handed out, to tell an edited file from an outdated one
 RECORD_FORMAT = 1
-# A wheel carries the material inside this package; in a course folder it lies beside it.
-PACKED = CODE_FOLDER / "course_tools" / "material"
+# A wheel carries the material in a folder of its own; a course folder has it at the top.
+PACKED = CODE_FOLDER / "course_material"
 MATERIAL = PACKED if PACKED.is_dir() else CODE_FOLDER
 TOP_FILES = [
     *("start.py", "pyproject.toml", "constraints.txt"),
@@ -46,14 +46,13 @@ def student_files() -> dict[str, Path]:
     files = {name: MATERIAL / name for name in TOP_FILES}
     for name, source, patterns in [
         ("notebooks", MATERIAL / "notebooks", ["[0-9][0-9]_*.ipynb"]),
-        ("docs", MATERIAL / "docs", ["*.md", "*.png"]),
+        ("docs", MATERIAL / "docs", ["*.md", "*.png", "examples/*"]),
         ("data", DATA_FOLDER, ["*.md", "*.csv", "*.gz", "*.dat"]),
         ("course_lib", CODE_FOLDER / "course_lib", ["**/*.py"]),
         ("course_tools", CODE_FOLDER / "course_tools", ["**/*.py"]),
     ]:
         for path in sorted(path for pattern in patterns for path in source.glob(pattern)):
-            if not (source == PACKED.parent and path.is_relative_to(PACKED)):
-                files[f"{name}/{path.relative_to(source).as_posix()}"] = path
+            files[f"{name}/{path.relative_to(source).as_posix()}"] = path
     return files
 
 

@@ -1,0 +1,139 @@
+"""Read a CSV, TSV or xlsx file into rows of trimmed cells."""
+
+import csv
+import io
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from course_lib.errors import InputError, unknown
+
+MAX_BYTES = 100_000_000
+MAX_CELLS = 20_000_000
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+DELIMITERS = [",", ";", "\t", "|"]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[list[Any]]  # "" for an empty cell; a workbook's numbers and dates stay such
+    lines: list[int]  # where each row stands in the file. Empty rows are left out.
+    delimiter: str = ""
+
+
+def read_cells(
+    path: str | Path, sheet: str | int | None = None, encoding: str | None = None
+) -> Sheet:
+    path = Path(path).expanduser()
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise InputError(f"{path.name} is in a format we can't read. Save it as xlsx or CSV.")
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        found = _workbook(path, sheet)
+    elif sheet is not None:
+        raise InputError(f"{path.name} is not a workbook, so it has no sheets.")
+    else:
+        found = _delimited(path.name, read_text(path, encoding))
+    if not found.rows:
+        raise InputError(f"{found.name} is empty.")
+    return found
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    from charset_normalizer import from_bytes
+
+    try:
+        # A table looks like noise to the detector, so the threshold for noise is off.
+        guess = from_bytes(
+            _read_bytes(path), cp_isolation=[encoding] if encoding else ENCODINGS, threshold=100
+        ).best()
+    except LookupError as error:
+        raise InputError(f'There is no encoding "{encoding}".') from error
+    if guess is None or "\0" in str(guess):
+        raise InputError(f"{path.name} is not text in an encoding we know. Save it as UTF-8.")
+    return str(guess).removeprefix("\ufeff")
+
+
+def _read_bytes(path: Path) -> bytes:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
+    return path.read_bytes()
+
+
+def _delimited(name: str, text: str) -> Sheet:
+    from clevercsv import Detector
+
+    lines = io.StringIO(text, newline=None).readlines()
+    skip = int(bool(lines) and lines[0].lower().startswith("sep=") and len(lines[0].strip()) <= 5)
+    if skip:  # Excel's own way to name the delimiter
+        delimiter = lines[0][4]
+    else:
+        sample = "".join([line[:5000] for line in lines[:200] if line.strip()])[:20_000]
+        dialect = Detector().detect(sample, delimiters=DELIMITERS) if sample else None
+        if dialect is None and sample:
+            raise InputError(f"Can't tell what separates the columns of {name}. Save it as xlsx.")
+        delimiter = (dialect and dialect.delimiter) or ""
+    reader = csv.reader(lines[skip:], delimiter=delimiter or "\x1f", skipinitialspace=True)
+    try:
+        numbered = [(skip + reader.line_num, row) for row in reader]
+    except csv.Error as error:
+        raise InputError(f"Line {reader.line_num} of {name} can't be read: {error}.") from error
+    if text.count('"') % 2 and any("\n" in cell for _, row in numbered for cell in row):
+        raise InputError(
+            f"A quotation mark in {name} is never closed, and swallows the next lines."
+        )
+    return _sheet(name, numbered, delimiter)
+
+
+def _workbook(path: Path, wanted: str | int | None) -> Sheet:
+    from openpyxl import load_workbook
+
+    content = io.BytesIO(_read_bytes(path))
+    try:
+        book = load_workbook(content, read_only=True, data_only=True)
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise InputError(f"{path.name} is damaged, protected, or not really a workbook.") from error
+    pages = {page.title: page for page in book.worksheets}
+    if isinstance(wanted, int) and 0 <= wanted < len(pages):
+        wanted = list(pages)[wanted]
+    if wanted is not None and wanted not in pages:
+        raise unknown("sheet", wanted, pages, path.name)
+    visible = [title for title, page in pages.items() if page.sheet_state == "visible"]
+    sheets = {title: _page(path.name, pages[title]) for title in ([wanted] if wanted else visible)}
+    tables = [title for title, s in sheets.items() if sum(filled(r) > 1 for r in s.rows[:50]) > 1]
+    if len(tables) > 1:
+        raise InputError(
+            f"{path.name} has a table on several sheets: {', '.join(map(str, tables))}. Choose one"
+            " with"
+            " sheet= or --sheet."
+        )
+    return sheets[tables[0]] if tables else max(sheets.values(), key=lambda s: len(s.rows))
+
+
+def _page(name: str, page: Any) -> Sheet:
+    page.reset_dimensions()  # some programs state the wrong size
+    numbered, cells = [], 0
+    for line, row in enumerate(page.iter_rows(values_only=True), 1):
+        numbered.append((line, [str(v).upper() if isinstance(v, bool) else v for v in row]))
+        if (cells := cells + len(row)) > MAX_CELLS:
+            raise InputError(f"{name} is over the limit of {MAX_CELLS:,} cells.")
+    return _sheet(name, numbered, "")
+
+
+def _sheet(name: str, numbered: list[tuple[int, list[Any]]], delimiter: str) -> Sheet:
+    rows, lines = [], []
+    for line, row in numbered:
+        cells = [v.strip() if isinstance(v, str) else "" if v is None else v for v in row]
+        while cells and cells[-1] == "":
+            cells.pop()
+        if cells and not (len(cells) == 1 and str(cells[0]).startswith("```")):  # a pasted fence
+            rows.append(cells)
+            lines.append(line)
+    return Sheet(name, rows, lines, delimiter)
+
+
+def filled(row: list[Any]) -> int:
+    return len(row) - row.count("")
