@@ -7,6 +7,8 @@ dependencies:
   - python>=3.11,<3.15
   - pip
   - charset-normalizer>=3.4
+  - dask-core>=2026.1
+  - distributed>=2026.1
   - hatchling>=1.27
   - hypothesis>=6.130
   - ipykernel>=6.29
@@ -23,6 +25,7 @@ dependencies:
   - pandas>=3.0
   - platformdirs>=4.3
   - pooch>=1.8
+  - pyarrow>=20
   - pyreadr>=0.5.3
   - pytest-xdist>=3.6
   - requests>=2.32

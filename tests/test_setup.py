@@ -20,7 +20,7 @@ NEEDED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["test"]]
 
 def test_conda_and_pip_list_the_same_packages():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
-    listed = {each.replace("matplotlib-base", "matplotlib") for each in conda + pip["pip"]}
+    listed = {re.sub("-base|-core", "", each) for each in conda + pip["pip"]}
     assert listed == {*NEEDED, "python" + PROJECT["requires-python"], "pip", "--editable ."}
 
 

@@ -61,7 +61,8 @@ def _read(name: str, path: Path) -> pd.DataFrame:
         return pyreadr.read_r(path)["onlineretail"]
     if name == "freelancers":  # the other columns hold people's own words, and stay unread
         return pd.read_csv(path, sep="|", escapechar="\\", usecols=["rate", "user_skills"])
-    return pd.read_csv(path, keep_default_na=False, na_values=[""])
+    dates = list(BUNDLED[name].dates) if name in BUNDLED else []
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], parse_dates=dates)
 
 
 def _read_own_copy(name: str, path: Path) -> pd.DataFrame:

@@ -12,6 +12,7 @@ DATA_FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.pa
 class Bundled:
     file: str
     about: str
+    dates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,20 @@ class Download:
 BUNDLED = {
     "advisers": Bundled("advisers.csv", "6 advisers, and how often each is right"),
     "buy_computer": Bundled("buy_computer.csv", "14 customers: who buys a computer?"),
+    "cdnow": Bundled("cdnow.csv.gz", "69,659 purchases at an online music shop", ("date",)),
+    "coleman": Bundled("coleman.csv", "who names whom as a friend: 73 pupils, autumn and spring"),
     "colon": Bundled("colon.csv.gz", "62 colon tissues, tumour or normal, by 2,000 genes"),
     "elbow_points": Bundled("elbow_points.csv", "17 points for choosing k"),
     "fancy": Bundled("fancy.dat", "84 months of a souvenir shop's sales"),
     "five_points": Bundled("five_points.csv", "5 points for k-means by hand"),
+    "flights": Bundled("flights.csv", "5,366 routes between 305 US airports, with flights in 2008"),
     "german_credit": Bundled("german_credit.csv", "1,000 loans, good or bad"),
     "groceries": Bundled("groceries.csv.gz", "9,835 grocery baskets, one row per item bought"),
     "heart": Bundled("heart.csv", "303 patients in Cleveland: heart disease or not?"),
     "loan": Bundled("loan.csv", "20 borrowers: savings, and whether they repaid"),
     "pima": Bundled("pima.csv", "768 women: onset of diabetes within five years"),
+    "reuters": Bundled("reuters.csv.gz", "7,674 news items on 8 topics, as train and test"),
+    "sms": Bundled("sms.csv.gz", "4,837 text messages, spam or not"),
     "sport": Bundled("sport.csv", "7 people: football or netball?"),
     "svm_eight": Bundled("svm_eight.csv", "8 points in two classes, for an SVM by hand"),
     "svm_seven": Bundled("svm_seven.csv", "7 points in two classes, for an SVM by hand"),
