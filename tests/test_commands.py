@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -170,3 +171,10 @@ def test_nothing_heavy_loads_unasked(code, unwanted):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert not set(unwanted.split()) & set(loaded)
+
+
+def test_the_manuals_python_examples_run():
+    manual = (ROOT / "docs" / "worked.md").read_text("utf-8")
+    examples = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.S))
+    exec(examples, {})
+    assert all(f"worked.{method}(" in examples for method in worked.METHODS)
