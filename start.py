@@ -28,7 +28,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "course-installed.txt"
 
 
-def fingerprint() -> str:
+def fingerprint() -> str:  # An error here means Python 2: use Python 3.11 to 3.14 (python3).
     """Changes when the pins do, or when the folder moves: either calls for a new install."""
     recipe = (ROOT / "constraints.txt").read_bytes() + (ROOT / "pyproject.toml").read_bytes()
     return hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
@@ -71,7 +71,9 @@ def main() -> int:
         )
     os.environ["COURSE_FOLDER"] = str(ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the program we start
-    return subprocess.run([PYTHON, "-P", "-m", "course_tools", *(sys.argv[1:] or ["lab"])]).returncode
+    return subprocess.run(
+        [PYTHON, "-P", "-m", "course_tools", *(sys.argv[1:] or ["lab"])]
+    ).returncode
 
 
 if __name__ == "__main__":

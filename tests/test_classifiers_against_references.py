@@ -219,3 +219,8 @@ def test_roc_with_tied_scores(rng):
     expected = metrics.roc_curve(actual, scores, drop_intermediate=False)
     assert np.array([answer.fpr, answer.tpr, answer.thresholds]) == approx(np.array(expected))
     assert answer.auc == approx(metrics.roc_auc_score(actual, scores))
+
+
+def test_svm_on_rows_that_are_all_alike():
+    answer = worked.svm({"x": [2, 2, 2], "y": [1, -1, 1]}, "y", C=1).answer
+    assert [*answer.w, answer.b, *answer.alpha] == approx([0, 1, 0.5, 1, 0.5])

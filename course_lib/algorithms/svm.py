@@ -21,7 +21,7 @@ class Machine:
 def fit(points: np.ndarray, y: np.ndarray, C: float | None) -> Machine | None:
     """The best line; with C=None the hard-margin one, or None if no line separates the classes."""
     center = points.mean(axis=0)
-    unit = np.abs(points - center).max() or 1
+    unit = np.abs(points - center).max() or 1.0
     x = (points - center) / unit
     signed = np.column_stack([x, np.ones(len(x))]) * y[:, None]  # margins are signed @ (w, b)
     cap = _cap_that_never_binds(signed) if C is None else C * unit**2
@@ -75,22 +75,10 @@ def _finish_exactly(signed: np.ndarray, cap: float, near: np.ndarray) -> tuple[n
         margins = signed @ near
         on, alpha = np.abs(margins - 1) <= tolerance, cap * (margins < 1 - tolerance)
         pull = signed.T @ alpha
-        theta = pull * penalised
+        theta = penalised * pull
         if on.any():
-            # Put those rows exactly on the margin; in the directions left free, go to the minimum.
-            theta = np.linalg.lstsq(signed[on], np.ones(on.sum()), 1e-12)[0]
-            _, strengths, axes = np.linalg.svd(signed[on], full_matrices=on.sum() < len(near))
-            free = axes[(strengths > 1e-12 * strengths[0]).sum() :]
-            theta += (
-                np.linalg.solve(free * penalised @ free.T, free @ (pull - penalised * theta)) @ free
-            )
-            wanted = penalised * theta - pull
-            scale = np.abs(signed[on]).max(axis=0) + 1e-12
-            size = np.abs(wanted / scale).max() or 1
-            bounded = lsq_linear(
-                (signed[on] / scale).T, wanted / scale / size, (0, cap / size), "bvls", 1e-14
-            )
-            alpha[on] = bounded.x * size
+            theta = _through_margin(signed[on], pull, penalised)
+            alpha[on] = _multipliers(signed[on], penalised * theta - pull, cap)
         alpha[alpha < 1e-11 * alpha.max()] = 0
         alpha[alpha > cap * (1 - 1e-11)] = cap
         if np.isin(alpha, (0, cap)).all():
@@ -101,6 +89,25 @@ def _finish_exactly(signed: np.ndarray, cap: float, near: np.ndarray) -> tuple[n
         "The margin is too fine to compute exactly. Bring the columns to a similar scale, or use"
         " a smaller C."
     )
+
+
+def _through_margin(rows: np.ndarray, pull: np.ndarray, penalised: np.ndarray) -> np.ndarray:
+    """Put the rows exactly on the margin. In the directions that leaves free, go to the minimum."""
+    theta = np.linalg.lstsq(rows, np.ones(len(rows)), 1e-12)[0]
+    _, strengths, axes = np.linalg.svd(rows, full_matrices=len(rows) < len(theta))
+    free = axes[(strengths > 1e-12 * strengths[0]).sum() :]
+    curvature, slope = free * penalised @ free.T, free @ (pull - penalised * theta)
+    return theta + np.linalg.solve(curvature, slope) @ free
+
+
+def _multipliers(rows: np.ndarray, wanted: np.ndarray, cap: float) -> np.ndarray:
+    """Weights from 0 to `cap` with which the rows add up to `wanted`. Copies share alike."""
+    rows, which, copies = np.unique(rows, axis=0, return_inverse=True, return_counts=True)
+    scale = np.abs(rows).max(axis=0) + 1e-6
+    size = np.abs(wanted / scale).max() or 1
+    problem = (rows / scale).T, wanted / scale / size, (0, copies * cap / size)
+    totals = size * lsq_linear(*problem, "bvls", 1e-14, max_iter=100 + 10 * len(rows)).x
+    return (totals / copies)[which]
 
 
 def _middle_of_range(signed: np.ndarray, theta: np.ndarray, alpha: np.ndarray) -> float:

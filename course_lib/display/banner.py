@@ -4,7 +4,7 @@ import sys
 from html import escape
 
 HEADLINE = "SIMULATED DATA"
-BOX = "background:#FFE08A;color:#000;border:4px solid #B3261E;padding:0.8em 1.2em"
+BOX = "background:#FFE08A;color:#000;border:4px solid #B3261E;padding:1em;overflow-wrap:anywhere"
 
 
 def show_stand_in_banner(name: str, reason: str) -> None:

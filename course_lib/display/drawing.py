@@ -38,7 +38,7 @@ def to_png(sketch: Sketch) -> bytes:
                 key.append((artist, shape.name))
         if key:
             handles, names = zip(*key, strict=True)
-            ax.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+            ax.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1))
         buffer = io.BytesIO()
         figure.savefig(buffer, format="png", metadata={"Software": None})
     return buffer.getvalue()
@@ -49,7 +49,7 @@ def _axes(figure: Figure, sketch: Sketch) -> Axes:
     names = [shape.name for shape in sketch.shapes if not isinstance(shape, Label) and shape.name]
     left = 1.0 if sketch.y_name else 0.05
     bottom = 0.65 if sketch.x_name else 0.05
-    right = 0.8 + 0.11 * max(map(len, names)) if names else 0.05
+    right = 0.9 + 0.11 * max(map(len, names)) if names else 0.05
     width, height = sketch.inches[0] + right, sketch.inches[1]
     figure.set_size_inches(width, height)
     ax = figure.add_axes(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from course_lib.errors import unknown
 from course_lib.solution import as_html, as_json, as_latex, as_markdown, as_text
 from course_lib.solution.blocks import Block
 
@@ -15,6 +16,10 @@ class Step:
 
     title: str
     blocks: list[Block]
+
+    def part(self, start: int | None = None, stop: int | None = None) -> "Step":
+        """Some of the step's blocks, for a slide."""
+        return Step(self.title, self.blocks[start:stop])
 
     def __repr__(self) -> str:
         return as_text.render("", [(self.title, self.blocks)])
@@ -30,6 +35,12 @@ class Solution(Generic[Answer]):
     title: str
     steps: list[Step]
     answer: Answer
+
+    def step(self, title: str) -> Step:
+        titles = [each.title for each in self.steps]
+        if title not in titles:
+            raise unknown("step", title, titles, "this solution")
+        return self.steps[titles.index(title)]
 
     def to_text(self) -> str:
         return as_text.render(self.title, self._sections())

@@ -141,7 +141,7 @@ class NodeWorking:
                 f" {counted(self.learner.min_leaf, 'row')} or more, and a threshold needs some gain"
                 " after any charge."
             )
-        return [Text(sentence)]
+        return [Text(sentence)] if len(everyone) > 1 or absent else []
 
     def _c45_thresholds(self, shown: list[Candidate]) -> tuple[list[Block], dict[int, float]]:
         """The cuts of each numeric attribute, and what it is charged for them."""

@@ -1,5 +1,7 @@
 """course lab: open the lectures in JupyterLab."""
 
+from pathlib import Path
+
 from course_tools import folders, jupyter
 
 
@@ -9,9 +11,16 @@ def main(arguments: list[str]) -> int:
     settings = [
         f"--ServerApp.root_dir={folder}",
         f"--LabApp.default_url=/lab/tree/{folders.FIRST_LECTURE.as_posix()}",
-        # No pop-up in front of a class, and no call home.
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    _decline_news()
     print("Opening JupyterLab. Keep this window open; press Ctrl-C twice to stop.", flush=True)
     return jupyter.run_module(["jupyterlab", *settings, *arguments], folder)
+
+
+def _decline_news() -> None:
+    """Otherwise JupyterLab opens with a question about its newsletter, in front of the class."""
+    settings = Path(jupyter.environment()["JUPYTERLAB_SETTINGS_DIR"])
+    path = settings / "@jupyterlab" / "apputils-extension" / "notification.jupyterlab-settings"
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text('{"fetchNews": "false"}', "utf-8")
