@@ -1,0 +1,79 @@
+"""Naive Bayes on a table of categories."""
+
+from math import prod
+
+from course_lib import worked
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft, require
+from course_lib.practice.generators.records import RECORDS
+from course_lib.practice.writing import table_of
+
+
+def naive_bayes(dice: Dice) -> Draft:
+    return _posterior(dice, alpha=0)
+
+
+def naive_bayes_smoothed(dice: Dice) -> Draft:
+    return _posterior(dice, alpha=1)
+
+
+def _posterior(dice: Dice, alpha: int) -> Draft:
+    rows, target, wide, wide_values, narrow, narrow_values = dice.pick(RECORDS)
+    n, values = dice.whole(9, 13), {wide: wide_values, narrow: narrow_values}
+    data = {name: [dice.pick(values[name]) for _ in range(n)] for name in values}
+    labels = [dice.pick(["yes", "no"]) for _ in range(n)]
+    query = {name: dice.pick(values[name]) for name in values}
+    sizes = {c: labels.count(c) for c in ("yes", "no")}
+    pairs = {name: list(zip(data[name], labels, strict=True)) for name in data}
+    counts = {c: [pairs[name].count((query[name], c)) for name in data] for c in sizes}
+    require(min(sizes.values()) >= 3 and sizes["yes"] != sizes["no"])
+    require(all(set(data[name]) == set(values[name]) for name in data))
+    require([*counts["yes"], *counts["no"]].count(0) == alpha)  # smoothing gets a zero to mend
+
+    def likelihoods(c: str, top: int = alpha, bottom: int = alpha) -> list[float]:
+        return [(k + top) / (sizes[c] + bottom * v) for k, v in zip(counts[c], (3, 2), strict=True)]
+
+    def scores(top: int = alpha, bottom: int = alpha) -> list[float]:
+        return [sizes[c] / n * prod(likelihoods(c, top, bottom)) for c in sizes]
+
+    def share(yes: float, no: float) -> float:
+        return yes / (yes + no)
+
+    rounded = [prod(round(p, 3) for p in (sizes[c] / n, *likelihoods(c))) for c in sizes]
+    no_priors = share(*(prod(likelihoods(c)) for c in sizes))
+    slips = {
+        "You left out the priors. Each score starts with its class's share of the rows.": no_priors,
+        "That is the score of yes. Divide it by the sum of both scores.": scores()[0],
+        "That is the probability of no. The question asks for yes.": 1 - share(*scores()),
+    }
+    if alpha:
+        slips["You didn't smooth, so one zero count wiped out a class."] = share(*scores(0, 0))
+        message = "You added 1 to the counts, but the totals must grow too: by 1 for each value."
+        slips[message] = share(*scores(1, 0))
+    solution = worked.naive_bayes(data | {target: labels}, target, query, alpha=alpha)
+    asked = " and ".join(f"{name} = {value}" for name, value in query.items())
+    smoothing = "Add 1 to every count in the likelihoods, but not in the priors."
+    return Draft(
+        "Naive Bayes with smoothing" if alpha else "Naive Bayes",
+        [
+            f"Here are the records of {n} {rows}.",
+            table_of(data | {target: labels}),
+            f"A new one has {asked}. By naive Bayes, what is the probability that {target} = yes?"
+            f" {smoothing if alpha else 'Use no smoothing.'}",
+        ],
+        label=f"P({target} = yes | query)",
+        answer=solution.answer.posterior["yes"],
+        slips={**slips},
+        hints=[
+            "Score each class: its prior times one likelihood for each attribute. Then divide the"
+            " score of yes by the sum of both scores.",
+            f"The priors are {sizes['yes']}/{n} for yes and {sizes['no']}/{n} for no."
+            + f" Smoothing adds 3 to the totals for {wide}, and 2 for {narrow}." * alpha,
+            f"Of the {sizes['yes']} yes rows, the counts for {asked} are {counts['yes'][0]} and"
+            f" {counts['yes'][1]}. Of the {sizes['no']} no rows, they are {counts['no'][0]} and"
+            f" {counts['no'][1]}.",
+        ],
+        steps=solution.steps[1:-1],
+        slack=2,
+        rounded=share(*(round(score, 3) for score in rounded)),
+    )

@@ -1,0 +1,114 @@
+"""Judging a classifier: precision, recall, F1 and the area under the ROC curve."""
+
+from course_lib import worked
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft, require
+from course_lib.practice.writing import only, table, table_of
+from course_lib.solution import Block
+from course_lib.solution.notation import listed
+
+DETECTORS = [  # the classifier, what it sorts, the positive class and the negative
+    ("A mail filter", "messages", "spam", "wanted"),
+    ("A camera on a production line", "tiles", "cracked", "sound"),
+    ("A bank's model", "card payments", "fraud", "genuine"),
+    ("A plant app", "leaves", "diseased", "healthy"),
+]
+
+
+def _matrix(dice: Dice) -> tuple[int, int, int, int, list[Block | str]]:
+    who, things, yes, no = dice.pick(DETECTORS)
+    tp, fp, fn, tn = dice.whole(12, 60), *dice.sample(range(3, 35), 2), dice.whole(40, 140)
+    return tp, fp, fn, tn, [
+        f'{who} was tested on {tp + fp + fn + tn} {things}. The positive class is "{yes}".',
+        table(
+            ["", f"predicted {no}", f"predicted {yes}"],
+            [[f"actually {no}", tn, fp], [f"actually {yes}", fn, tp]],
+        ),
+    ]  # fmt: skip
+
+
+def precision_recall(dice: Dice) -> Draft:
+    tp, fp, fn, tn, matrix = _matrix(dice)
+    asked, other = dice.sample(["precision", "recall"], 2)
+    among = {"precision": "predicted positive", "recall": "actually positive"}
+    solution = worked.confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+    metrics = solution.answer.metrics
+    return Draft(
+        "Precision and recall",
+        [*matrix, f"What is the {asked}?"],
+        label=asked,
+        answer=metrics[asked],
+        slips={
+            f"That is the {other}. For {asked}, divide by the number {among[asked]}.": metrics[
+                other
+            ],
+            "That is the accuracy, which also counts the true negatives.": metrics["accuracy"],
+            f"That is the {asked} of the negative class.": tn
+            / (tn + (fp if other == "precision" else fn)),
+        },
+        hints=[
+            f"The {asked} looks only at the cases that are {among[asked]}.",
+            "Of those cases, what share did the classifier get right?",
+            f"Here TP = {tp}, FP = {fp} and FN = {fn}. You need TP and one of the others.",
+        ],
+        steps=[only(solution.step("The metrics"), asked)],
+    )
+
+
+def f1_score(dice: Dice) -> Draft:
+    tp, fp, fn, tn, matrix = _matrix(dice)
+    solution = worked.confusion(tp=tp, fp=fp, fn=fn, tn=tn)
+    metrics = solution.answer.metrics
+    p, r = metrics["precision"], metrics["recall"]
+    return Draft(
+        "The F1 score",
+        [*matrix, "What is the F1 score?"],
+        label="F1",
+        answer=metrics["f1"],
+        slips={
+            "That is the plain mean of precision and recall. F1 is the harmonic mean.": (p + r) / 2,
+            "You left out the factor of 2 in 2PR/(P + R).": p * r / (p + r),
+            "That is the accuracy. F1 ignores the true negatives.": metrics["accuracy"],
+        },
+        hints=[
+            "F1 is the harmonic mean of precision P and recall R: 2PR/(P + R).",
+            f"Here TP = {tp}, FP = {fp} and FN = {fn}.",
+            f"So P = {tp}/{tp + fp} and R = {tp}/{tp + fn}.",
+        ],
+        steps=[only(solution.step("The metrics"), "precision", "recall", "F1")],
+        slack=1.5,
+    )
+
+
+def auc(dice: Dice) -> Draft:
+    who, things, yes, no = dice.pick(DETECTORS)
+    positives, negatives = dice.sample(range(3, 8), 2)
+    n, pairs = positives + negatives, positives * negatives
+    scores = [s / 100 for s in sorted(dice.sample(range(3, 98, 2), n), reverse=True)]
+    actual = dice.sample([yes] * positives + [no] * negatives, n)
+    beaten = [actual[i:].count(no) for i in range(n) if actual[i] == yes]
+    require(sum(beaten) > pairs / 2)
+    hits = sum((s > 0.5) == (a == yes) for s, a in zip(scores, actual, strict=True))
+    solution = worked.roc(actual, scores, positive=yes)
+    area = solution.answer.auc
+    return Draft(
+        "The area under the ROC curve",
+        [
+            f'{who} scored {n} {things}. A high score points to "{yes}", the positive class.',
+            table_of({"score": scores, "actual": actual}),
+            "What is the area under the ROC curve?",
+        ],
+        label="AUC",
+        answer=area,
+        slips={
+            "That is the area above the curve: you swapped the classes or the axes.": 1 - area,
+            "That is the accuracy at one threshold. The AUC takes in all thresholds.": hits / n,
+            "That is a count of pairs. Divide by the number of all pairs.": area * pairs,
+        },
+        hints=[
+            "The AUC is the share of (positive, negative) pairs where the positive scores higher.",
+            f"There are {positives} × {negatives} pairs. Count the negatives below each positive.",
+            f"From the top, the positives have {listed(beaten)} negatives below them.",
+        ],
+        steps=solution.steps[1:-1],
+    )

@@ -1,0 +1,193 @@
+"""How a tree scores a split: entropy, information gain, gain ratio and Gini impurity."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from course_lib import worked
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft, require
+from course_lib.practice.generators.records import RECORDS
+from course_lib.practice.writing import table, table_of, up_to
+from course_lib.solution import Block, Solution
+from course_lib.solution.notation import decimal, in_words
+
+MIXTURES = [
+    ("birds at a feeder", "species", ["finch", "robin", "tit"]),
+    ("commuters", "transport", ["bicycle", "bus", "car"]),
+    ("orders in a café", "drink", ["coffee", "juice", "tea"]),
+    ("support tickets", "subject", ["billing", "delivery", "login"]),
+]
+NATURAL_LOG = "You used the natural logarithm. Entropy in bits needs log₂."
+UNWEIGHTED = "You averaged the branches equally. Weight each by its share of the rows."
+
+
+def _entropy(counts: Sequence[int]) -> float:
+    return -sum(k / sum(counts) * math.log2(k / sum(counts)) for k in counts if k)
+
+
+def _gini(counts: Sequence[int]) -> float:
+    return 1 - sum((k / sum(counts)) ** 2 for k in counts)
+
+
+@dataclass(frozen=True)
+class _Split:
+    rows: str
+    target: str
+    attribute: str
+    branches: dict[str, list[int]]  # the counts of no and yes
+
+    @property
+    def sizes(self) -> list[int]:
+        return [sum(counts) for counts in self.branches.values()]
+
+    @property
+    def totals(self) -> list[int]:
+        return [sum(column) for column in zip(*self.branches.values(), strict=True)]
+
+    def each(self, impurity: Callable[[list[int]], float]) -> list[float]:
+        return [impurity(counts) for counts in self.branches.values()]
+
+    def weighted(self, impurity: Callable[[list[int]], float]) -> float:
+        return sum(sum(c) * impurity(c) for c in self.branches.values()) / sum(self.sizes)
+
+    def weights(self) -> str:
+        return in_words(f"{size}/{sum(self.sizes)}" for size in self.sizes)
+
+    def shown(self) -> list[Block | str]:
+        header = [self.attribute, f"{self.target} = no", f"{self.target} = yes"]
+        return [
+            f'A tree is to predict "{self.target}" from the records of {sum(self.sizes)}'
+            f" {self.rows}. Splitting on {self.attribute} gives these counts.",
+            table(header, ([value, *counts] for value, counts in self.branches.items())),
+        ]
+
+    def solve(self, algorithm: str) -> Solution:
+        rows = [
+            {self.attribute: value, self.target: label}
+            for value, (no, yes) in self.branches.items()
+            for label in ["no"] * no + ["yes"] * yes
+        ]
+        return worked.tree(rows, self.target, algorithm=algorithm, max_depth=1)
+
+
+def _split(dice: Dice, wide: bool) -> _Split:
+    records = dice.pick(RECORDS)
+    name, values = records[2:4] if wide else records[4:6]
+    counts = {value: dice.wholes(2, 0, 7 if wide else 12) for value in values}
+    split = _Split(records.rows, records.target, name, counts)
+    require(min(split.sizes) >= 2 and len(set(split.sizes)) > 1)
+    require(split.each(_gini).count(0) <= 1)
+    require(round(_entropy(split.totals) - split.weighted(_entropy), 9) > 0.08)
+    return split
+
+
+def entropy(dice: Dice) -> Draft:
+    things, target, classes = dice.pick(MIXTURES)
+    counts = dice.sample(range(1, 14), 3)
+    n = sum(counts)
+    labels = [label for label, k in zip(classes, counts, strict=True) for _ in range(k)]
+    # Splitting on a copy of the class leaves no uncertainty, so its gain is the whole entropy.
+    solution = worked.tree({"copy": labels, target: labels}, target, algorithm="id3")
+    bits = solution.answer.gains["copy"]
+    return Draft(
+        "Entropy",
+        [
+            f"A node of a tree holds {n} {things}, in three classes.",
+            table_of({target: classes, "count": counts}),
+            "What is the node's entropy, in bits?",
+        ],
+        label="H",
+        answer=bits,
+        slips={
+            NATURAL_LOG: bits * math.log(2),
+            "You used log₁₀. Entropy in bits needs log₂.": bits * math.log10(2),
+            "You lost the minus sign. Entropy is never negative.": -bits,
+            "That is the Gini impurity, not the entropy.": _gini(counts),
+        },
+        hints=[
+            "Entropy is −Σ p log₂(p), where p is each class's share. log₂(p) is ln(p)/ln(2).",
+            f"The shares are {in_words(f'{k}/{n}' for k in counts)}.",
+            f"Their logarithms are {in_words(decimal(math.log2(k / n)) for k in counts)}.",
+        ],
+        steps=[up_to(solution.step("At the root"), "H =")],
+        slack=2,
+        rounded=-sum(round(round(k / n, 3) * math.log2(round(k / n, 3)), 3) for k in counts),
+    )
+
+
+def information_gain(dice: Dice) -> Draft:
+    split = _split(dice, wide=True)
+    before, after = _entropy(split.totals), split.each(_entropy)
+    solution = split.solve("id3")
+    gain = solution.answer.gains[split.attribute]
+    return Draft(
+        "Information gain",
+        [*split.shown(), "What is the information gain of this split, in bits?"],
+        label=f"Gain({split.attribute})",
+        answer=gain,
+        slips={
+            NATURAL_LOG: gain * math.log(2),
+            UNWEIGHTED: before - sum(after) / len(after),
+            "That is the entropy left after the split. Take it from that before.": before - gain,
+        },
+        hints=[
+            "The gain is the entropy before the split, less the weighted mean of the branches'.",
+            f"Before the split there are {split.totals[0]} no and {split.totals[1]} yes, so the"
+            f" entropy is {decimal(before)}.",
+            f"The branches' entropies are {in_words(map(decimal, after))}, and their weights are"
+            f" {split.weights()}.",
+        ],
+        steps=[up_to(solution.step("At the root"), "Gain(")],
+        slack=2,
+    )
+
+
+def gain_ratio(dice: Dice) -> Draft:
+    split = _split(dice, wide=True)
+    before, after, information = _entropy(split.totals), split.each(_entropy), _entropy(split.sizes)
+    solution = split.solve("c45")
+    gain = solution.answer.gains[split.attribute]
+    return Draft(
+        "Gain ratio",
+        [*split.shown(), "What is the gain ratio of this split?"],
+        label=f"GainRatio({split.attribute})",
+        answer=solution.answer.scores[split.attribute],
+        slips={
+            "That is the information gain. Divide it by the split information.": gain,
+            "You divided by the entropy of the classes, not of the branch sizes.": gain / before,
+            UNWEIGHTED: (before - sum(after) / len(after)) / information,
+        },
+        hints=[
+            "Divide the information gain by the split information: the entropy of the branch sizes.",
+            f"The entropy is {decimal(before)} before the split, and"
+            f" {in_words(map(decimal, after))} in the branches.",
+            f"The gain is {decimal(gain)}. Now find the entropy of the shares {split.weights()}.",
+        ],
+        steps=[up_to(solution.step("At the root"), "GainRatio(")],
+        slack=1.5,
+    )
+
+
+def gini_split(dice: Dice) -> Draft:
+    split = _split(dice, wide=False)
+    solution = split.solve("cart")
+    gini, sides = solution.answer.scores[split.attribute], split.each(_gini)
+    return Draft(
+        "The Gini impurity of a split",
+        [*split.shown(), "What is the weighted Gini impurity after this split?"],
+        label=f"Gini({split.attribute})",
+        answer=gini,
+        slips={
+            UNWEIGHTED: sum(sides) / 2,
+            "That is how far the impurity falls, not what is left.": _gini(split.totals) - gini,
+            "You summed the squared shares, but didn't take the sum from 1.": 1 - gini,
+        },
+        hints=[
+            "A branch's Gini impurity is 1 − Σ p², where p is each class's share of that branch.",
+            f"Weight the two branches by their shares of the rows: {split.weights()}.",
+            f"The branches' impurities are {in_words(map(decimal, sides))}.",
+        ],
+        steps=[up_to(solution.step("At the root"), "Gini(")],
+        slack=1.5,
+    )

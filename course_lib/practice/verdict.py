@@ -1,0 +1,32 @@
+"""What a student is told about an answer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["not attempted", "wrong", "right"]
+BORDERS = {"not attempted": "#999999", "wrong": "#d55e00", "right": "#009e73"}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """True only when the answer is right. `slip` names the mistake, if it is a known one."""
+
+    status: Status
+    message: str
+    slip: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "right"
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        from course_lib.solution.as_html import escape
+
+        style = f"border-left:4px solid {BORDERS[self.status]};padding:0.3em 0.8em"
+        return f'<div style="{style}">{escape(self.message)}</div>'
+
+
+def is_blank(given: object) -> bool:
+    return given is None or given is ... or isinstance(given, str) and given.strip() in ("", "...")
