@@ -1,5 +1,6 @@
 """Clusters, itemsets, text and networks against libraries that we didn't write."""
 
+import gc
 import json
 from itertools import combinations
 from pathlib import Path
@@ -111,6 +112,20 @@ def test_apriori_by_brute_force(baskets, support, confidence, join):
         for left in frequent
         if left < s and 100 * counts[s] >= confidence * counts[left]
     }
+
+
+@given(baskets, st.integers(1, 4), st.sampled_from("CF"))
+def test_gaps_repeats_and_unsold_items_change_no_count(baskets, min_count, order):
+    every_set = [frozenset(s) for size in range(1, 8) for s in combinations("abcdefg", size)]
+    counts = {s: sum(s <= basket for basket in baskets) for s in every_set}
+    expected = {s: n / len(baskets) for s, n in counts.items() if n >= min_count}
+    untidy = [[*basket, None, *basket, float("nan")] for basket in baskets]
+    cells = np.array([[item in basket for item in "zgfedcba"] for basket in baskets], order=order)
+    lines = pd.DataFrame([(i, item) for i, basket in enumerate(untidy) for item in basket])
+    for form in (untidy, pd.DataFrame(cells, columns=[*"zgfedcba"], copy=False), lines):
+        found = frequent_itemsets(form, min_count=min_count)
+        assert found.set_index("itemsets")["support"].to_dict() == expected
+    assert gc.isenabled()
 
 
 def test_an_itemset_exactly_on_the_threshold_is_frequent():

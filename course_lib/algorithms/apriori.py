@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from course_lib.algorithms.baskets import Baskets, Counter
 from course_lib.errors import InputError
@@ -41,13 +42,14 @@ class Rule:
 def join_by_prefix(frequent: np.ndarray) -> np.ndarray:
     """Join each two itemsets that differ only in their last item."""
     rows = np.arange(len(frequent), dtype=np.int32)
-    prefixes = _as_keys(frequent[:, :-1])
+    starts_anew = (np.diff(frequent[:, :-1], axis=0, prepend=-1) != 0).any(axis=1)
+    prefixes = starts_anew.cumsum()  # a number for each run of rows with the same prefix
     partners = np.searchsorted(prefixes, prefixes, side="right") - rows - 1  # later, same prefix
     limit(partners.sum(), MAX_CANDIDATES, "candidates in one level")
     first = np.repeat(rows, partners)
     offsets = (np.cumsum(partners) - partners - rows - 1).astype(np.int32)
     second = np.arange(len(first), dtype=np.int32) - offsets[first]
-    return np.column_stack([frequent[first], frequent[second, -1]])
+    return np.column_stack([frequent.take(first, axis=0), frequent[:, -1].take(second)])
 
 
 def join_any(frequent: np.ndarray) -> np.ndarray:
@@ -89,10 +91,14 @@ def all_subsets_frequent(joined: np.ndarray, frequent: np.ndarray) -> np.ndarray
     survives = np.ones(len(joined), dtype=bool)
     if joined.shape[1] == 2:  # both halves of a pair were frequent, or it wouldn't be here
         return survives
-    known = _as_keys(frequent)
-    for left_out in range(joined.shape[1]):
-        subsets = _as_keys(np.delete(joined[survives], left_out, axis=1))
-        survives[survives] = known.take(np.searchsorted(known, subsets), mode="clip") == subsets
+    # A set's fingerprint is the sum of random numbers, one for each item, so leaving an item out
+    # is one subtraction. Should two fingerprints ever match by chance, a candidate is counted
+    # needlessly, and the result is still exact.
+    marks = np.random.default_rng(0).integers(2**64, size=frequent.max() + 1, dtype=np.uint64)
+    known = pd.Index(sum(marks[items] for items in frequent.T)).unique()
+    whole = sum(marks[items] for items in joined.T)
+    for left_out in joined.T:
+        survives &= known.get_indexer(whole - marks[left_out]) >= 0
     return survives
 
 
@@ -110,10 +116,3 @@ def rules(counts: dict[tuple, int], n_baskets: int) -> Iterator[Rule]:
 def limit(count: float, most: float, things: str) -> None:
     if count > most:
         raise TooManyError(f"more than {most:,} {things}, which is the limit")
-
-
-def _as_keys(itemsets: np.ndarray) -> np.ndarray:
-    """Each row as one string of bytes that sorts as the row does, for binary search."""
-    if itemsets.shape[1] == 0:
-        return np.zeros(len(itemsets), dtype="S1")
-    return np.ascontiguousarray(itemsets, dtype=">u4").view(f"S{4 * itemsets.shape[1]}").ravel()

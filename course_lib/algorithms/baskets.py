@@ -1,10 +1,11 @@
 """Baskets as a sparse 0/1 matrix, and fast counts of the baskets that hold an itemset."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from typing import Any
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -27,49 +28,67 @@ class Baskets:
         return self.items[itemsets].tolist()
 
 
+class Purchases(NamedTuple):
+    """One entry for each item in each basket."""
+
+    n_baskets: int
+    baskets: np.ndarray
+    items: np.ndarray  # positions in `names`
+    names: Iterable[Any]
+
+
 def encode(baskets: Any) -> Baskets:
     """From a list of baskets, a 0/1 frame, or a frame with two columns: basket and item."""
-    if isinstance(baskets, pd.DataFrame):
-        count, rows, items = _from_frame(baskets)
-    else:
-        count, rows, items = _from_lists(
-            baskets.values() if isinstance(baskets, Mapping) else baskets
-        )
     try:
-        codes, found = items.factorize(sort=True)
+        bought = _from_frame(baskets) if isinstance(baskets, pd.DataFrame) else _from_lists(baskets)
+        places, names = pd.Series([*bought.names], dtype=object).factorize(sort=True)
     except TypeError as error:
         raise InputError(f"Items must be words or numbers: {error}.") from error
-    if not len(found):
+    rows, columns = bought.baskets.astype(np.int32), places.astype(np.int32)[bought.items]
+    if (places < 0).any():  # an empty cell is no item
+        rows, columns = rows[columns >= 0], columns[columns >= 0]
+    if not len(rows):
         raise InputError("There are no items in these baskets.")
-    rows, codes = rows[codes >= 0], codes[codes >= 0]  # an empty cell is no item
-    matrix = sparse.csc_array((np.ones(len(rows), np.int32), (rows, codes)), (count, len(found)))
+    ones = np.ones(len(rows), np.int32)
+    matrix = sparse.csc_array((ones, (rows, columns)), (bought.n_baskets, len(names)))
     matrix.data[:] = 1  # an item bought twice is in the basket once
-    return Baskets(found.to_numpy(dtype=object), matrix)
+    return Baskets(names.to_numpy(dtype=object), matrix)
 
 
-def _from_lists(baskets: Iterable[Any]) -> tuple[int, np.ndarray, pd.Series]:
+def _from_lists(baskets: Any) -> Purchases:
     if isinstance(baskets, str) or not isinstance(baskets, Iterable):
         raise InputError("Give a list of baskets. To read them from a file, use read_baskets.")
-    lists = []
-    for number, basket in enumerate(baskets, 1):
-        if isinstance(basket, str) or not isinstance(basket, Iterable):
-            raise InputError(
-                f"Basket {number} is {basket!r}, not a list of items. Write it like"
-                ' ["bread", "jam"], or like set("ABC") if each letter is an item.'
-            )
-        lists.append(basket if isinstance(basket, list | set | tuple) else list(basket))
-    rows = np.repeat(np.arange(len(lists)), [*map(len, lists)])
-    return len(lists), rows, pd.Series([*chain.from_iterable(lists)], dtype=object)
+    baskets = baskets.values() if isinstance(baskets, Mapping) else baskets
+    lists = [each if type(each) is list else _as_list(each, i) for i, each in enumerate(baskets, 1)]
+    rows = np.repeat(np.arange(len(lists), dtype=np.int32), [*map(len, lists)])
+    return Purchases(len(lists), rows, *_numbered(chain.from_iterable(lists)))
 
 
-def _from_frame(frame: pd.DataFrame) -> tuple[int, np.ndarray, pd.Series]:
-    cells = frame.to_numpy()
-    if cells.dtype == bool or frame.isin([0, 1]).all(axis=None):
-        rows, columns = np.nonzero(cells)
-        return len(frame), rows, pd.Series(frame.columns.to_numpy(dtype=object)[columns])
+def _as_list(basket: Any, number: int) -> list[Any]:
+    if isinstance(basket, str) or not isinstance(basket, Iterable):
+        raise InputError(
+            f"Basket {number} is {basket!r}, not a list of items. Write it like"
+            ' ["bread", "jam"], or like set("ABC") if each letter is an item.'
+        )
+    return list(basket)
+
+
+def _numbered(items: Iterable[Any]) -> tuple[np.ndarray, Iterable[Any]]:
+    """Each item's number, in order of first appearance, and the distinct items."""
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.int32), numbers
+
+
+def _from_frame(frame: pd.DataFrame) -> Purchases:
+    if (frame.dtypes == "bool").all() or frame.isin([0, 1]).all(axis=None):
+        cells = frame.to_numpy(dtype=bool)
+        order: Any = "F" if cells.flags.f_contiguous else "C"  # scan as it lies in memory
+        rows, columns = np.unravel_index(np.flatnonzero(cells.ravel(order)), cells.shape, order)
+        used = np.bincount(columns, minlength=frame.shape[1]) > 0
+        return Purchases(len(frame), rows, (used.cumsum() - 1)[columns], frame.columns[used])
     if frame.shape[1] == 2 and frame.iloc[:, 0].notna().all() and not frame.iloc[:, 0].is_unique:
         rows, names = frame.iloc[:, 0].factorize()
-        return len(names), rows, frame.iloc[:, 1].astype(object)
+        return Purchases(len(names), rows, *frame.iloc[:, 1].factorize(use_na_sentinel=False))
     raise InputError(
         "A table of baskets has either one column of 0s and 1s for each item, or just two"
         " columns, basket and item. For quantities, pass `table > 0`."
@@ -101,7 +120,7 @@ class Counter:
     @cached_property
     def bits(self) -> np.ndarray:
         """For each item, one bit per basket, 64 to a word: set where the basket holds it."""
-        baskets, items = self.matrix.nonzero()
+        baskets, items = self.matrix.tocoo().coords
         bits = np.zeros((self.matrix.shape[1], self.matrix.shape[0] // 64 + 1), dtype=np.uint64)
         np.bitwise_or.at(bits, (items, baskets // 64), np.uint64(1) << (baskets % 64).astype("u8"))
         return bits

@@ -1,7 +1,9 @@
 """Run Apriori to the end on a user's baskets, within limits."""
 
+import gc
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -32,9 +34,20 @@ def frequent_itemsets(
     encoded = encode(baskets)
     found = search(encoded, count_needed(len(encoded), min_support, min_count), max_size)
     counts = np.concatenate([level.counts[level.is_frequent] for level in found])
-    names = (encoded.names(level.candidates[level.is_frequent]) for level in found)
-    itemsets = pd.Series([frozenset(each) for level in names for each in level], dtype=object)
-    return pd.DataFrame({"support": counts / len(encoded), "itemsets": itemsets})
+    by_size = (encoded.items[level.candidates[level.is_frequent]].T.tolist() for level in found)
+    rows = chain.from_iterable(zip(*columns, strict=True) for columns in by_size)
+    return pd.DataFrame({"support": counts / len(encoded), "itemsets": _frozensets(rows)})
+
+
+def _frozensets(rows: Iterable[tuple]) -> np.ndarray:
+    """The garbage collector rests meanwhile: rescanning the new sets would double the time."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return np.fromiter(map(frozenset, rows), dtype=object)
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def count_needed(n_baskets: int, min_support: float | None, min_count: int | None) -> int:

@@ -16,8 +16,9 @@ from course_lib.algorithms.arima.likelihood import (
     innovations,
     log_likelihood,
 )
-from course_lib.algorithms.arima.series import future_index, whole_number
+from course_lib.algorithms.arima.series import future_index
 from course_lib.errors import InputError
+from course_lib.options import whole
 
 MAX_STEPS = 1_000
 
@@ -83,7 +84,7 @@ class ArimaFit:
 
     def forecast(self, steps: int, levels: Sequence[float] = (80, 95)) -> pd.DataFrame:
         """The columns are mean, lower_80, upper_80, lower_95 and upper_95."""
-        steps = whole_number(steps, "steps", 1, MAX_STEPS)
+        steps = whole("steps", steps, 1, MAX_STEPS)
         if np.ndim(levels) != 1 or not all(1 <= level < 100 for level in levels):
             raise InputError(f"levels must be percentages such as (80, 95), not {levels!r}.")
         n, p, delta = len(self._w), len(self._ar) - 1, self.model.differencing()

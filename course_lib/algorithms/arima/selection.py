@@ -10,8 +10,9 @@ from course_lib.algorithms.arima.estimation import Estimate, estimate
 from course_lib.algorithms.arima.fit import ArimaFit
 from course_lib.algorithms.arima.model import Model
 from course_lib.algorithms.arima.search import largest_model, stepwise_search
-from course_lib.algorithms.arima.series import read_series, whole_number
+from course_lib.algorithms.arima.series import read_series
 from course_lib.errors import InputError
+from course_lib.options import whole
 
 ORDER_LIMITS = {"p": 24, "d": 2, "q": 24, "P": 4, "D": 2, "Q": 4}
 
@@ -69,7 +70,7 @@ def fit_arima(
         period = seasonal_order[3] or 1  # statsmodels writes 0 for no season
     series, period = read_series(y, period)
     given = zip([*order, *seasonal_order[:3]], ORDER_LIMITS.items(), strict=True)
-    p, d, q, P, D, Q = (whole_number(value, name, 0, most) for value, (name, most) in given)
+    p, d, q, P, D, Q = (whole(name, value, 0, most) for value, (name, most) in given)
     model = Model(p, d, q, P, D, Q, period, d + D == 0 if constant is None else bool(constant))
     if period == 1 and P + D + Q:
         raise InputError("A seasonal order needs a period above 1, such as period=12.")

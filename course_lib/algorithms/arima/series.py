@@ -1,23 +1,16 @@
 """Checking a user's series, and reading its period and its future labels from the index."""
 
-from numbers import Integral
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from course_lib.errors import InputError
+from course_lib.options import whole
 
 MAX_PERIOD = 168
 MAX_LENGTH = 100_000
 # Steps in the natural cycle (a year, a week, a day, an hour), by pandas frequency code.
 CYCLES = {"Y": 1, "Q": 4, "M": 12, "W": 52, "D": 7, "B": 5, "h": 24, "min": 60, "s": 60}
-
-
-def whole_number(value: object, name: str, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}.")
-    return int(value)
 
 
 def read_series(y: ArrayLike, period: int | None) -> tuple[pd.Series, int]:
@@ -42,7 +35,7 @@ def read_series(y: ArrayLike, period: int | None) -> tuple[pd.Series, int]:
         raise InputError(f"Values of size {size:.0e} are too extreme to square. Change the units.")
     index = _evenly_spaced(series.index)
     period = _period_of(index) if period is None else period
-    return pd.Series(values, index), whole_number(period, "period", 1, MAX_PERIOD)
+    return pd.Series(values, index), whole("period", period, 1, MAX_PERIOD)
 
 
 def _evenly_spaced(index: pd.Index) -> pd.Index:
