@@ -12,6 +12,7 @@ dependencies:
   - hatchling>=1.27
   - hypothesis>=6.130
   - ipykernel>=6.29
+  - ipywidgets>=8.1
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - mlxtend>=0.23.4
@@ -37,4 +38,5 @@ dependencies:
   - tqdm>=4.67
   - pip:
       - clevercsv>=0.8.3
+      - jupyterlab-slideshow>=0.3.4
       - --editable .

@@ -11,6 +11,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
+from course_lib.display.sliders import WIDGET_VIEW
 from course_tools import jupyter
 
 CELL_TIMEOUT_SECONDS = 600
@@ -37,10 +38,17 @@ def execute(lecture: Path, **variables: str) -> nbformat.NotebookNode:
     }
     asyncio.run(client.async_execute(cleanup_kc=True, **kernel))
     notebook.metadata.language_info = {"name": "python"}  # no version: any supported one will do
+    for output in _outputs(notebook):
+        output.get("data", {}).pop(WIDGET_VIEW, None)  # its kernel is gone; the still remains
     return notebook
 
 
 def stand_ins_shown(notebook: nbformat.NotebookNode) -> list[str]:
     """The data sets that were simulated in this run, going by their banners."""
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    return [name for output in outputs if (name := output.get("metadata", {}).get("stand_in"))]
+    return [
+        name for each in _outputs(notebook) if (name := each.get("metadata", {}).get("stand_in"))
+    ]
+
+
+def _outputs(notebook: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]

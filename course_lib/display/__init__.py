@@ -9,6 +9,7 @@ __getattr__, __dir__, __all__ = lazy_names(
         "MARKERS": ".palette",
         "Published": ".published",
         "compare": ".published",
+        "live": ".sliders",
         "plot_regions": ".regions",
         "show_source": ".source",
         "use_course_style": ".style",

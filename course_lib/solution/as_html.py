@@ -38,11 +38,15 @@ UNDER_BAR = "border-top:1px solid;padding:0 2px"
 
 
 def render(title: str, sections: Sections) -> str:
+    return document(title, fragment(title, sections))
+
+
+def document(title: str, body: str, more_style: str = "") -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{html.escape(title)}</title>\n<style>{PAGE_STYLE}</style>\n</head>\n"
-        f"<body>\n{fragment(title, sections)}\n</body>\n</html>\n"
+        f"<title>{html.escape(title)}</title>\n<style>{PAGE_STYLE}{more_style}</style>\n</head>\n"
+        f"<body>\n{body}\n</body>\n</html>\n"
     )
 
 

@@ -17,11 +17,16 @@ from course_lib.solution.latex_text import escape, fallbacks
 
 
 def render(title: str, sections: Sections, standalone: bool) -> str:
-    parts = [rf"\section*{{{escape(title)}}}"]
-    for heading, blocks in sections:
-        parts += [rf"\subsection*{{{escape(heading)}}}", *map(_block, blocks)]
-    body = "\n\n".join(parts) + "\n"
+    body = fragment(title, sections)
     return document(body) if standalone else body
+
+
+def fragment(title: str, sections: Sections) -> str:
+    parts = [rf"\section*{{{escape(title)}}}"] if title else []
+    for heading, blocks in sections:
+        parts += [rf"\subsection*{{{escape(heading)}}}"] if heading else []
+        parts += map(_block, blocks)
+    return "\n\n".join(parts) + "\n"
 
 
 def document(body: str) -> str:

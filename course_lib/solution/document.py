@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from course_lib.errors import unknown
 from course_lib.solution import as_html, as_json, as_latex, as_markdown, as_text
-from course_lib.solution.blocks import Block
+from course_lib.solution.blocks import Block, Figure, Text
 
 Answer = TypeVar("Answer")
 
@@ -41,6 +41,27 @@ class Solution(Generic[Answer]):
         if title not in titles:
             raise unknown("step", title, titles, "this solution")
         return self.steps[titles.index(title)]
+
+    def reveal(self) -> None:
+        """In Jupyter, one step at a time under a slider. With no kernel, all of them."""
+        from ipywidgets import HTML
+
+        from course_lib.display import sliders
+
+        sections = self._sections()
+
+        def page(step: int) -> str:
+            return as_html.fragment("", [sections[step - 1]], as_html.JUPYTER_HEADINGS)
+
+        view = HTML().add_class("jp-RenderedHTMLCommon")  # tables styled as in other outputs
+        panel = sliders.with_sliders(page, view, {"step": range(1, len(sections) + 1)})
+        # A picture's bytes vary by machine, and stored text must not.
+        in_words = [
+            (heading, [Text(b.alt) if isinstance(b, Figure) else b for b in blocks])
+            for heading, blocks in sections
+        ]
+        still = as_html.fragment(self.title, in_words, as_html.JUPYTER_HEADINGS)
+        sliders.show(panel, {"text/html": still, "text/plain": self.to_text()})
 
     def to_text(self) -> str:
         return as_text.render(self.title, self._sections())
