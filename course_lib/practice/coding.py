@@ -52,7 +52,7 @@ def _agree(returned: Any, expected: Any) -> bool:
             return same_length and all(map(_agree, returned, expected))
         if isinstance(expected, Number) and isinstance(returned, Number):
             pair: Any = np.array([returned, expected], dtype=complex)
-            return bool(np.isclose(*pair, rtol=1e-6, atol=1e-9, equal_nan=True))
+            return bool(np.isclose(pair[0], pair[1], rtol=1e-6, atol=1e-9, equal_nan=True))
         return bool(returned == expected)
     except Exception:  # whatever can't be compared with the expected value is not that value
         return False

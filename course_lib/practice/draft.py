@@ -2,11 +2,13 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
 from course_lib.practice.key import Answer, Key, Slip
 from course_lib.solution import Block, Step
+from course_lib.solution.notation import counted
 
 MAX_SLACK = 3  # units of the last decimal place
 
@@ -31,7 +33,7 @@ class Draft:
     question: list[Block | str]
     label: str  # names the answer in the solution's last line
     answer: Answer
-    slips: dict[str, Answer]  # each message, with the answer that earns it
+    slips: Mapping[str, Answer]  # each message, with the answer that earns it
     hints: list[str]
     steps: list[Step]
     places: int = 3  # 0 for a whole number, which must be exact
@@ -42,7 +44,7 @@ class Draft:
     def instruction(self) -> str:
         if self.form or not self.places:
             return self.form or "Give your answer as a whole number."
-        return f"Give your answer as a number, to {self.places} decimal places."
+        return f"Give your answer as a number, to {counted(self.places, 'decimal place')}."
 
     def key(self) -> Key:
         """Raises Redraw if the answer is trivial, is in a hint, or could be taken for a slip."""
@@ -54,7 +56,7 @@ class Draft:
             return Key(answer, 0.0, slips)
         tolerance = self._tolerance(answer)
         values = [each for each in every if isinstance(each, float)]
-        require(all(map(math.isfinite, values)) and apart(*values, by=3 * tolerance))
+        require(all(map(math.isfinite, values)) and apart(*values, by=4 * tolerance))
         in_hints = map(float, re.findall(r"\d+(?:\.\d+)?", " ".join(self.hints)))
         require(all(apart(abs(answer), seen, by=tolerance) for seen in (0, 0.5, 1, *in_hints)))
         return Key(answer, tolerance, slips)

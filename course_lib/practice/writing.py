@@ -13,7 +13,7 @@ def table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> Table:
     return Table(list(header), cells)
 
 
-def table_of(columns: Mapping[str, Iterable[Any]]) -> Table:
+def table_of(columns: Mapping[str, Any]) -> Table:
     return table(list(columns), zip(*columns.values(), strict=True))
 
 

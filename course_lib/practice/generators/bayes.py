@@ -63,7 +63,7 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
         ],
         label=f"P({target} = yes | query)",
         answer=solution.answer.posterior["yes"],
-        slips={**slips},
+        slips=slips,
         hints=[
             "Score each class: its prior times one likelihood for each attribute. Then divide the"
             " score of yes by the sum of both scores.",

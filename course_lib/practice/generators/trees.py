@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from course_lib import worked
+from course_lib.algorithms.tree import impurity
 from course_lib.practice.dice import Dice
 from course_lib.practice.draft import Draft, require
 from course_lib.practice.generators.records import RECORDS
@@ -23,11 +26,11 @@ UNWEIGHTED = "You averaged the branches equally. Weight each by its share of the
 
 
 def _entropy(counts: Sequence[int]) -> float:
-    return -sum(k / sum(counts) * math.log2(k / sum(counts)) for k in counts if k)
+    return float(impurity.entropy(np.array(counts)))
 
 
 def _gini(counts: Sequence[int]) -> float:
-    return 1 - sum((k / sum(counts)) ** 2 for k in counts)
+    return float(impurity.gini(np.array(counts)))
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,11 @@ class _Split:
     def totals(self) -> list[int]:
         return [sum(column) for column in zip(*self.branches.values(), strict=True)]
 
-    def each(self, impurity: Callable[[list[int]], float]) -> list[float]:
-        return [impurity(counts) for counts in self.branches.values()]
+    def each(self, measure: Callable[[list[int]], float]) -> list[float]:
+        return [measure(counts) for counts in self.branches.values()]
 
-    def weighted(self, impurity: Callable[[list[int]], float]) -> float:
-        return sum(sum(c) * impurity(c) for c in self.branches.values()) / sum(self.sizes)
+    def weighted(self, measure: Callable[[list[int]], float]) -> float:
+        return sum(sum(c) * measure(c) for c in self.branches.values()) / sum(self.sizes)
 
     def weights(self) -> str:
         return in_words(f"{size}/{sum(self.sizes)}" for size in self.sizes)
@@ -129,7 +132,7 @@ def information_gain(dice: Dice) -> Draft:
         slips={
             NATURAL_LOG: gain * math.log(2),
             UNWEIGHTED: before - sum(after) / len(after),
-            "That is the entropy left after the split. Take it from that before.": before - gain,
+            "That is the entropy left after the split. The gain is how far it fell.": before - gain,
         },
         hints=[
             "The gain is the entropy before the split, less the weighted mean of the branches'.",
@@ -159,7 +162,7 @@ def gain_ratio(dice: Dice) -> Draft:
             UNWEIGHTED: (before - sum(after) / len(after)) / information,
         },
         hints=[
-            "Divide the information gain by the split information: the entropy of the branch sizes.",
+            "Divide the gain by the split information, which is the entropy of the branch sizes.",
             f"The entropy is {decimal(before)} before the split, and"
             f" {in_words(map(decimal, after))} in the branches.",
             f"The gain is {decimal(gain)}. Now find the entropy of the shares {split.weights()}.",

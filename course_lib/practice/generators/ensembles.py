@@ -1,0 +1,113 @@
+"""Voting and boosting."""
+
+from math import prod
+
+from course_lib import worked
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft, require
+from course_lib.practice.writing import table_of
+from course_lib.solution import Step, Table
+from course_lib.solution.notation import decimal, in_words
+
+QUESTIONS = [
+    "whether a message is spam",
+    "whether a weld is sound",
+    "whether a flight will be late",
+]
+BOOSTED = [  # the rows, two attributes and the target
+    ("loans", "income", "debts", "repaid"),
+    ("seedlings", "height", "leaves", "survived"),
+    ("shoppers", "visits", "items", "returned"),
+]
+
+
+def majority_vote(dice: Dice) -> Draft:
+    p = [percent / 100 for percent in dice.sample([*range(55, 96, 5), 62, 68, 72, 78, 88, 92], 3)]
+    solution = worked.vote(p)
+    answer, (a, b, c) = solution.answer, p
+    return Draft(
+        "A majority vote",
+        [
+            f"Three classifiers vote on {dice.pick(QUESTIONS)}. They err independently.",
+            table_of({"classifier": "123", "accuracy": p}),
+            "What is the probability that the majority is right?",
+        ],
+        label="P(the majority is right)",
+        answer=answer.accuracy,
+        slips={
+            "That is for exactly two right. Add the case of all three.": answer.number_right[2],
+            "That is for all three right. Two are enough.": prod(p),
+            "That is for at least one right. A majority needs two.": answer.someone_right,
+            "That is the mean accuracy of one voter, not that of the vote.": sum(p) / 3,
+        },
+        hints=[
+            "The majority is right if all three are, or in any of three cases where just one errs.",
+            f"All three are right with probability {a} × {b} × {c} = {decimal(prod(p))}.",
+            f"Only the third errs with probability {a} × {b} × {decimal(1 - c)}. Two cases remain.",
+        ],
+        steps=[solution.step("How many are right?"), solution.step("The majority")],
+        slack=2,
+    )
+
+
+def adaboost_weight(dice: Dice) -> Draft:
+    things, first, second, target = dice.pick(BOOSTED)
+    n = dice.whole(7, 13)
+    xs, ys = dice.wholes(n, 1, 9), dice.wholes(n, 1, 9)
+    labels = [
+        "yes" if x + y + dice.whole(-4, 4) > 10 else "no" for x, y in zip(xs, ys, strict=True)
+    ]
+    require(3 <= labels.count("yes") <= n - 3)
+    data: dict[str, list] = {first: xs, second: ys, target: labels}
+    solution = worked.adaboost(data, target, rounds=2, columns=[first, second])
+    answer = solution.answer
+    require(len(answer.errors) == 2 and all(0 < round(e, 9) < 0.5 for e in answer.errors))
+    rounds = [solution.step(f"Round {number}").part(2) for number in (1, 2)]
+    wrong, wrong_again = map(_mistakes, rounds)
+    halfway = [1 / (2 * len(wrong) if i in wrong else 2 * (n - len(wrong))) for i in range(n)]
+    row = dice.pick([*wrong, *wrong_again, dice.whole(0, n - 1)])
+    missed, error = row in wrong_again, answer.errors[1]
+
+    def reweighted(error: float) -> float:
+        return halfway[row] / (2 * error if missed else 2 * (1 - error))
+
+    return Draft(
+        "AdaBoost's weights",
+        [
+            f"AdaBoost starts with equal weights, adding up to 1, on these {n} {things}.",
+            table_of({"row": range(1, n + 1), **data}),
+            f"The first stump is: {answer.stumps[0]}. The second is: {answer.stumps[1]}.",
+            f"What is the weight of row {row + 1} after both rounds, with the weights scaled to add"
+            " up to 1 again?",
+        ],
+        label=f"weight of row {row + 1}",
+        answer=answer.weights[row],
+        slips={
+            "That is the weight after the first round. There is one more.": halfway[row],
+            "You didn't divide by the sum of the new weights.": halfway[row]
+            * ((1 - error) / error) ** (0.5 if missed else -0.5),
+            "You counted the second stump's mistakes. Its error is the sum of their weights.": (
+                reweighted(len(wrong_again) / n)
+            ),
+        },
+        hints=[
+            "A stump's error ε is the total weight of its wrong rows. Reweighting and rescaling"
+            " come to this: divide the wrong rows' weights by 2ε, and the others by 2(1 − ε).",
+            f"The first stump's wrong rows ({in_words(i + 1 for i in wrong)}) each get the weight"
+            f" 1/{2 * len(wrong)}, and the others 1/{2 * (n - len(wrong))}.",
+            f"The second stump's wrong rows ({in_words(i + 1 for i in wrong_again)}) give it the"
+            f" error {decimal(error)}.",
+        ],
+        steps=rounds,
+        places=4,
+        slack=2,
+        rounded=round(halfway[row], 4)
+        * reweighted(sum(round(halfway[i], 4) for i in wrong_again))
+        / halfway[row],
+    )
+
+
+def _mistakes(step: Step) -> list[int]:
+    """The rows that a round's table of weights marks as wrong."""
+    weights = next(block for block in step.blocks if isinstance(block, Table))
+    return [i for i, row in enumerate(weights.rows) if "wrong" in row]

@@ -1,0 +1,105 @@
+"""Least squares, and the lasso's soft threshold."""
+
+import math
+
+import numpy as np
+
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft, apart, require
+from course_lib.practice.writing import plus, table_of
+from course_lib.solution import Block, Math, Over, Step, Text
+from course_lib.solution.notation import decimal, listed, result, vector
+
+TRENDS = [  # the rows, x, y, and which way y goes
+    ("days at a kiosk", "hours of sun", "ice creams sold", 1),
+    ("plots of tomatoes", "doses of feed", "crop in kg", 1),
+    ("used scooters", "age in years", "range in km", -1),
+]
+MODELS = [
+    ("a flat's rent", ["area", "floor", "age", "noise"]),
+    ("a freelancer's rate", ["experience", "rating", "rivals", "delay"]),
+    ("a field's yield", ["rain", "sun", "slope", "weeds"]),
+]
+
+
+def least_squares(dice: Dice) -> Draft:
+    things, x_name, y_name, direction = dice.pick(TRENDS)
+    x = np.array(sorted(dice.sample(range(1, 12), 5)))
+    y = 40 + direction * dice.whole(1, 3) * x + np.array(dice.wholes(5, -4, 4))
+    require(x.sum() % 5 == 0 and y.sum() % 5 == 0)
+    dx, dy = x - x.mean(), y - y.mean()
+    sxy, sxx = dx @ dy, dx @ dx
+    require(sxy * direction > 0 and sxy % sxx)
+    means = f"x̄ = {decimal(x.mean())} and ȳ = {decimal(y.mean())}"
+    deviations = {"x − x̄": dx, "y − ȳ": dy, "(x − x̄)(y − ȳ)": dx * dy, "(x − x̄)²": dx**2}
+    working: list[Block] = [
+        Text(f"The means are {means}. Measure each value from its mean."),
+        table_of(deviations),
+        Math("slope = ", Over(plus(dx * dy), plus(dx**2)), " = ", result(sxy / sxx)),
+    ]
+    return Draft(
+        "The least-squares line",
+        [
+            f"Here are five {things}.",
+            table_of({f"x: {x_name}": x, f"y: {y_name}": y}),
+            "A least-squares line, with an intercept, predicts y from x. What is its slope?",
+        ],
+        label="slope",
+        answer=sxy / sxx,
+        slips={
+            "That line goes through the origin. Subtract the means first.": (x @ y) / (x @ x),
+            "That slope predicts x from y. Divide by the squares of x − x̄.": sxy / (dy @ dy),
+            "That line joins the end points. Use all five.": (y[-1] - y[0]) / (x[-1] - x[0]),
+        },
+        hints=[
+            "The slope is Σ(x − x̄)(y − ȳ) divided by Σ(x − x̄)².",
+            f"The means are {means}.",
+            f"So x − x̄ is {vector(dx)}, and y − ȳ is {vector(dy)}.",
+        ],
+        steps=[Step("Deviations from the means", working)],
+    )
+
+
+def soft_threshold(dice: Dice) -> Draft:
+    target, names = dice.pick(MODELS)
+    sizes, penalty = np.array(dice.sample(range(2, 50), 4)) / 10, dice.whole(5, 20) / 10
+    b = sizes * [1, 1, -1, -1]
+    row = np.array([dice.sign() * dice.whole(1, 3) for _ in names])
+    require(apart(penalty, *sizes) and (sizes < penalty).sum() in (1, 2))
+    w = np.sign(b) * np.maximum(sizes - penalty, 0)
+    base = dice.whole(20, 60)
+
+    def predict(coefficients: np.ndarray) -> float:
+        return base + math.fsum(coefficients * row)
+
+    working: list[Block] = [
+        Text(f"Move each coefficient {decimal(penalty)} towards zero, and stop at zero."),
+        table_of({"feature": names, "b": b, "w": w, "value": row, "w × value": w * row}),
+        Math(f"prediction = {plus([base, *w * row])} = {decimal(predict(w))}"),
+    ]
+    return Draft(
+        "The lasso's soft threshold",
+        [
+            f"A model of {target} has the intercept {base}. Its features are standardised and"
+            " uncorrelated, so the lasso just soft-thresholds each least-squares coefficient b.",
+            table_of({"feature": names, "b": b, "value in a new row": row}),
+            f"With the threshold at {decimal(penalty)}, what does it predict for the new row?",
+        ],
+        label="prediction",
+        answer=predict(w),
+        slips={
+            "You dropped the small coefficients, but the rest must shrink too.": predict(
+                b * (w != 0)
+            ),
+            "You let a coefficient cross zero. It stops there.": predict(b - np.sign(b) * penalty),
+            "That is the least-squares prediction. Shrink the coefficients first.": predict(b),
+        },
+        hints=[
+            "Each coefficient becomes sign(b) × max(|b| − threshold, 0). The intercept stays.",
+            f"A coefficient between −{decimal(penalty)} and {decimal(penalty)} becomes zero.",
+            f"The lasso's coefficients are {listed(map(decimal, w))}.",
+        ],
+        steps=[Step("Shrink, then predict", working)],
+        places=1,
+        slack=0.5,
+    )
