@@ -34,8 +34,16 @@ def fingerprint() -> str:  # An error here means Python 2: use Python 3.11 to 3.
     return hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
 
 
-def is_installed() -> bool:
-    return PYTHON.exists() and STAMP.exists() and STAMP.read_text("utf-8") == fingerprint()
+def needed_extras() -> str:
+    """Only a lecturer needs the grader."""
+    command = sys.argv[1:2]
+    teaching = command == ["homework"] or (command == ["test"] and (ROOT / "homework").is_dir())
+    return "test,teach" if teaching else "test"
+
+
+def is_installed(extras: str) -> bool:
+    stamp = STAMP.read_text("utf-8") if STAMP.exists() else ""
+    return PYTHON.exists() and stamp.startswith(fingerprint() + extras)
 
 
 def has_working_pip() -> bool:
@@ -45,23 +53,33 @@ def has_working_pip() -> bool:
         return False
 
 
-def install() -> None:
+def quieten_nbgrader() -> None:
+    """Keep its menus and panels out of the JupyterLab that shows the lectures."""
+    settings = VENV / "etc" / "jupyter"
+    (settings / "jupyter_server_config.d" / "nbgrader.json").unlink(missing_ok=True)
+    page = settings / "labconfig" / "page_config.d" / "course.json"
+    page.parent.mkdir(parents=True, exist_ok=True)
+    page.write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}', "utf-8")
+
+
+def install(extras: str) -> None:
     print("Setting up the course in .venv. This takes about a minute, once.", flush=True)
     STAMP.unlink(missing_ok=True)  # written last, so an interrupted install is done again
     if not has_working_pip():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--force-reinstall", "uv"]
     uv = ["uv", "pip", "install", "--reinstall", "--compile-bytecode", "--python", str(PYTHON)]
-    uv += ["--build-constraints", "constraints.txt", "--editable", ".[test]"]
+    uv += ["--build-constraints", "constraints.txt", "--editable", ".[" + extras + "]"]
     for step in (pip, uv):
         subprocess.run([PYTHON, "-m", *step, "-c", "constraints.txt"], cwd=ROOT, check=True)
-    STAMP.write_text(fingerprint(), "utf-8")
+    quieten_nbgrader()
+    STAMP.write_text(fingerprint() + extras, "utf-8")
 
 
 def main() -> int:
     try:
-        if not is_installed():
-            install()
+        if not is_installed(needed_extras()):
+            install(needed_extras())
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run start.py again to finish it.")
     except (OSError, subprocess.CalledProcessError) as error:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from course_lib.errors import CourseError
+from course_tools.homework.options import add_actions
 from course_tools.solve_options import add_methods
 
 
@@ -31,6 +32,17 @@ def build_parser() -> argparse.ArgumentParser:
     fetch.add_argument("names", nargs="*", metavar="NAME", help="data sets (default: all)")
 
     add_methods(command("solve", "work a method through on your own file, step by step"))
+
+    add_actions(command("homework", "release and grade homework, with each student's own numbers"))
+
+    exam = command("exam", "write exam papers, each with its own numbers, and their key")
+    exam.add_argument("--topics", nargs="+", required=True, help="topics, or kinds of problem")
+    exam.add_argument("--variants", type=int, default=1, help="how many different papers")
+    exam.add_argument("--title", default="Data mining")
+    exam.add_argument(
+        "--seed", type=int, help="to write an earlier exam again (default: a new one)"
+    )
+    exam.add_argument("--output", type=Path, default=Path("exam"), help="a new folder")
 
     command("test", "run every test; other options are passed on to pytest")
     return parser

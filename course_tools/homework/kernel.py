@@ -1,0 +1,117 @@
+"""Run cells in the sandbox, and carry on after one that hangs or kills the kernel."""
+
+import json
+import re
+import secrets
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+from course_lib.errors import CourseError
+from course_tools.homework.sandbox import Sandbox
+
+MAX_REPLY = 4 * 2**20
+START_SECONDS = 60
+TIMEOUTS_IN_ALL = 10  # a whole notebook may take this many times a cell's limit
+
+
+@dataclass(frozen=True)
+class Result:
+    error: str = ""
+    text: str = ""
+    value: str = "None"
+    pictures: tuple[str, ...] = ()
+    fatal: bool = False
+
+
+class Kernel:
+    def __init__(self, sandbox: Sandbox, stop: Event) -> None:
+        self.sandbox, self.stop = sandbox, stop
+        self.process: Any = None
+        self.history: list[tuple[str, bool]] = []
+        self.deadline = time.monotonic() + TIMEOUTS_IN_ALL * sandbox.timeout
+
+    def run(self, code: str, *, test: bool = False, variable: str = "") -> Result:
+        while self.process is None and time.monotonic() < self.deadline:
+            self._start()
+        if time.monotonic() >= self.deadline:
+            return Result("Not reached: the notebook had used up its time.", fatal=True)
+        result = self._ask(code, test, variable, self.sandbox.timeout)
+        if not result.fatal:
+            self.history.append((code, test))
+        return result
+
+    def close(self) -> None:
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+            self.reader.shutdown(wait=False)
+            with suppress(OSError):
+                self.process.stdin.close()
+            if self.sandbox.on or self.reply.done():  # else a stray child may hold the pipe open
+                self.process.stdout.close()
+            self.scratch.cleanup()
+            self.process = None
+
+    def _start(self) -> None:
+        """A new kernel, brought up to date by running again the cells that came to an end."""
+        self.scratch = TemporaryDirectory(ignore_cleanup_errors=True)
+        self.reader = ThreadPoolExecutor(1)
+        memory = str(int(self.sandbox.memory * 2**30))
+        self.process = subprocess.Popen(
+            self.sandbox.command("-m", "course_tools.homework.runner", memory),
+            env=self.sandbox.environment(self.scratch.name),
+            cwd=self.scratch.name,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C must not look like a student's dead kernel
+        )
+        if self._ask("__import__('numpy')", True, "", START_SECONDS).error:
+            raise CourseError("Python did not start for marking. Try a larger --memory.")
+        for place, (code, test) in enumerate(self.history):
+            if self._ask(code, test, "", self.sandbox.timeout).fatal:
+                del self.history[place]
+                return
+
+    def _ask(self, code: str, test: bool, variable: str, seconds: float) -> Result:
+        ticket = secrets.token_hex(8)  # only an answer to this very request is a pass
+        request = {"code": code, "test": test, "variable": variable, "ticket": ticket}
+        self.reply = self.reader.submit(_exchange, self.process, request)
+        until = time.monotonic() + seconds
+        error = f"Stopped after {seconds:g} seconds: an endless loop?"
+        while time.monotonic() < until:
+            if self.stop.is_set():
+                raise KeyboardInterrupt
+            try:
+                reply = self.reply.result(timeout=0.2)
+                passed = reply.get("passed") == ticket
+                return Result(
+                    "" if passed else _text(reply.get("error") or "The cell did not finish."),
+                    _text(reply.get("text", "")),
+                    _text(reply.get("value")),
+                    tuple(map(str, reply.get("pictures", ()))),
+                )
+            except TimeoutError:
+                continue
+            except (OSError, ValueError, TypeError, AttributeError, RecursionError):
+                error = "The kernel died."
+                break
+        self.close()
+        return Result(error, fatal=True)
+
+
+def _exchange(process: Any, request: dict[str, object]) -> Any:
+    process.stdin.write(json.dumps(request).encode() + b"\n")
+    process.stdin.flush()
+    return json.loads(process.stdout.readline(MAX_REPLY))
+
+
+def _text(value: object) -> str:
+    """Short, and without terminal codes or broken characters."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]", "", str(value)[:6000])
