@@ -66,10 +66,9 @@ def fuzzy_membership(dice: Dice) -> Draft:
     things, first, second = dice.pick(MAPS)
     point, *centers = dice.sample([(x, y) for x in range(1, 9) for y in range(1, 9)], 3)
     one, two = ((point[0] - x) ** 2 + (point[1] - y) ** 2 for x, y in centers)
-    require(min(one, two) > 1 and one != two)
-    rows = [
-        {"id": i, first: x, second: y} for i, (x, y) in zip("ABC", [point, *centers], strict=True)
-    ]
+    require(min(one, two) > 1 and one != two and math.dist(*centers) > 2.5)
+    # A's memberships depend on the centres alone, but the method wants more points than one.
+    rows = {"id": list("ABC"), first: [point[0], 0, 9], second: [point[1], 0, 9]}
     solution = worked.fuzzy_cmeans(rows, centers=centers, max_passes=1)
     step = only(solution.step("Pass 1"), "u(A, c₁)")
     return Draft(

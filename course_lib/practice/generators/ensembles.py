@@ -62,10 +62,11 @@ def adaboost_weight(dice: Dice) -> Draft:
     solution = worked.adaboost(data, target, rounds=2, columns=[first, second])
     answer = solution.answer
     require(len(answer.errors) == 2 and all(0 < round(e, 9) < 0.5 for e in answer.errors))
+    require(all("yes" in stump and "no" in stump for stump in answer.stumps))
     rounds = [solution.step(f"Round {number}").part(2) for number in (1, 2)]
     wrong, wrong_again = map(_mistakes, rounds)
     halfway = [1 / (2 * len(wrong) if i in wrong else 2 * (n - len(wrong))) for i in range(n)]
-    row = dice.pick([*wrong, *wrong_again, dice.whole(0, n - 1)])
+    row = dice.pick([dice.pick(wrong), dice.whole(0, n - 1)])
     missed, error = row in wrong_again, answer.errors[1]
 
     def reweighted(error: float) -> float:

@@ -2,6 +2,8 @@
 
 import math
 
+import pandas as pd
+
 from course_lib import worked
 from course_lib.practice.dice import Dice
 from course_lib.practice.draft import Draft, apart, require
@@ -60,22 +62,26 @@ def distance(dice: Dice) -> Draft:
             abs(sum(gaps)),
         ),
     }[asked]
-    rows = [
-        {"id": i, **dict(zip(names, p, strict=True)), "y": 0.5} for i, p in (("A", a), ("B", b))
-    ]
-    solution = worked.knn(rows, "y", b, k=1, metric=asked.lower())
+    solution = worked.knn(
+        pd.DataFrame([[*a, "x"], [*b, "y"]], columns=[*names, "class"]),
+        "class",
+        b,
+        k=1,
+        metric=asked.lower(),
+        columns=names,
+    )
     return Draft(
         "The distance between two rows",
         [
             f"Here are two {things}.",
-            table(["", *names], [["A", *a], ["query", *b]]),
+            table(["", *names], [["row 1", *a], ["query", *b]]),
             f"What is the {asked} distance between them, with no scaling?",
         ],
-        label="d(query, A)",
+        label="d(query, 1)",
         answer=solution.answer.distances[0],
         slips={f"That is the {other} distance.": by_hand[other], message: slipped},
         hints=["Subtract column by column.", rule, f"The differences are {vector(gaps)}."],
-        steps=[only(solution.step("Distances"), "d(query, A)")],
+        steps=[only(solution.step("Distances"), "d(query, 1)")],
         places=2 if asked == "Euclidean" else 0,
     )
 

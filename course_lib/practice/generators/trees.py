@@ -149,6 +149,7 @@ def information_gain(dice: Dice) -> Draft:
 def gain_ratio(dice: Dice) -> Draft:
     split = _split(dice, wide=True)
     before, after, information = _entropy(split.totals), split.each(_entropy), _entropy(split.sizes)
+    require(before < 0.97)  # or dividing by it, a classic slip, would change nothing
     solution = split.solve("c45")
     gain = solution.answer.gains[split.attribute]
     return Draft(
