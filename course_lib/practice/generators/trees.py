@@ -33,6 +33,20 @@ def _gini(counts: Sequence[int]) -> float:
     return float(impurity.gini(np.array(counts)))
 
 
+def _rounded_mean(counts: Sequence[int], values: Sequence[float]) -> float:
+    """A weighted mean, as it comes out when each weight, value and product has three places."""
+    pairs = zip(counts, values, strict=True)
+    return sum(round(round(k / sum(counts), 3) * round(value, 3), 3) for k, value in pairs)
+
+
+def _rounded_entropy(counts: Sequence[int]) -> float:
+    return _rounded_mean(counts, [-math.log2(round(k / sum(counts), 3) or 1) for k in counts])
+
+
+def _rounded_gini(counts: Sequence[int]) -> float:
+    return 1 - _rounded_mean(counts, [k / sum(counts) for k in counts])
+
+
 @dataclass(frozen=True)
 class _Split:
     rows: str
@@ -53,6 +67,10 @@ class _Split:
 
     def weighted(self, measure: Callable[[list[int]], float]) -> float:
         return sum(sum(c) * measure(c) for c in self.branches.values()) / sum(self.sizes)
+
+    def rounded_gain(self) -> float:
+        after = _rounded_mean(self.sizes, self.each(_rounded_entropy))
+        return _rounded_entropy(self.totals) - after
 
     def weights(self) -> str:
         return in_words(f"{size}/{sum(self.sizes)}" for size in self.sizes)
@@ -115,7 +133,7 @@ def entropy(dice: Dice) -> Draft:
         ],
         steps=[up_to(solution.step("At the root"), "H =")],
         slack=2,
-        rounded=-sum(round(round(k / n, 3) * math.log2(round(k / n, 3)), 3) for k in counts),
+        rounded=_rounded_entropy(counts),
     )
 
 
@@ -143,6 +161,7 @@ def information_gain(dice: Dice) -> Draft:
         ],
         steps=[up_to(solution.step("At the root"), "Gain(")],
         slack=2,
+        rounded=split.rounded_gain(),
     )
 
 
@@ -170,6 +189,7 @@ def gain_ratio(dice: Dice) -> Draft:
         ],
         steps=[up_to(solution.step("At the root"), "GainRatio(")],
         slack=1.5,
+        rounded=split.rounded_gain() / _rounded_entropy(split.sizes),
     )
 
 
@@ -194,4 +214,5 @@ def gini_split(dice: Dice) -> Draft:
         ],
         steps=[up_to(solution.step("At the root"), "Gini(")],
         slack=1.5,
+        rounded=_rounded_mean(split.sizes, split.each(_rounded_gini)),
     )
