@@ -2,7 +2,6 @@
 
 import math
 import os
-import secrets
 import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +10,11 @@ from typing import Any
 from course_lib.errors import CourseError, InputError
 from course_tools import jupyter
 from course_tools.homework.folder import Folder
+
+# Formgrader alone: a notebook editor would run a student's code outside the sandbox.
+EXTENSIONS = {"nbgrader.server_extensions.formgrader": True} | dict.fromkeys(
+    ["jupyterlab", "notebook", "jupyter_lsp", "jupyter_server_terminals"], False
+)
 
 
 def main(action: str, folder: Path, name: str = "", **options: Any) -> int:
@@ -52,12 +56,20 @@ def main(action: str, folder: Path, name: str = "", **options: Any) -> int:
 def _formgrader(folder: Folder, port: int, no_browser: bool) -> int:
     if not (folder.root / "autograded").is_dir():
         raise InputError(f"Nothing is graded in {folder.root}. Grade first, or give --folder.")
+    # Formgrader lists what has these folders. They stay empty, so Autograde there runs nothing.
+    for marked in folder.root.glob("autograded/*/*/*.ipynb"):
+        for place in ("source", f"submitted/{marked.parents[1].name}"):
+            (folder.root / place / marked.stem).mkdir(parents=True, exist_ok=True)
+    if not (config := folder.root / "nbgrader_config.py").exists():
+        config.write_text(
+            'get_config().Exchange.root = "source"  # unused, but must exist\n', "utf-8"
+        )
     print("When you are done, press Ctrl-C twice and run `course homework marks NAME`.", flush=True)
     settings = [
         *("--ServerApp.ip=127.0.0.1", f"--ServerApp.port={port}", "--ServerApp.allow_root=True"),
         f"--ServerApp.open_browser={not no_browser}",
         "--ServerApp.default_url=/formgrader/gradebook",
-        "--ServerApp.jpserver_extensions=nbgrader.server_extensions.formgrader=True",
+        *(f"--ServerApp.jpserver_extensions={name}={on}" for name, on in EXTENSIONS.items()),
     ]
-    os.environ["JUPYTER_TOKEN"] = secrets.token_hex(24)
+    os.environ.pop("JUPYTER_TOKEN", None)  # so that Jupyter makes a new one, and prints it
     return jupyter.run_module(["jupyter_server", *settings], folder.root)

@@ -21,9 +21,10 @@ from course_tools.homework.release import file_name
 from course_tools.homework.roster import Student
 
 FORMGRADER = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader"
-NO_SCRIPTS = (
+HEAD = (
     '<meta http-equiv="Content-Security-Policy"'
     """ content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">"""
+    "<style>td, th { padding: 0.1em 0.7em !important } table { margin-bottom: 1em }</style>"
 )
 COLUMNS = ["id", "name", "mark", "out_of", "status", "so_far", "hours_late", "penalty", "notes"]
 
@@ -148,7 +149,8 @@ class Reports:
         heading["late_penalty"] = notebook.late_submission_penalty
         page, _ = self.exporter.from_notebook_node(master.notebook(cells), {"nbgrader": heading})
         page = re.sub(r"(?s)<script\b.*?</script>", "", page)  # the template's, from the internet
-        return page.replace("<head>", f"<head>{NO_SCRIPTS}", 1)
+        page = re.sub(r'(<li><a href="#((?:problem|test)-[\w-]+)">)[^<]+', r"\1\2", page)
+        return page.replace("<head>", f"<head>{HEAD}", 1)
 
 
 def _for_spreadsheet(value: object) -> str:

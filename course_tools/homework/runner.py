@@ -78,7 +78,7 @@ def main() -> None:
                 if request["test"]:  # not through the shell, whose hooks a student can change
                     exec(compile(request["code"], "<test>", "exec"), shell.user_ns)
                 else:
-                    shell.run_cell(request["code"]).raise_error()
+                    shell.run_cell(request["code"], store_history=True).raise_error()
                 reply["passed"] = request["ticket"]
                 if request["variable"]:
                     reply["value"] = repr(plain(shell.user_ns.get(request["variable"])))[:MAX_VALUE]
