@@ -42,8 +42,17 @@ class Problem:
 
     def solution(self) -> Solution[Answer]:
         draft = self._draft
-        last = Step("Answer", [Math(f"{draft.label} = {_written(self.answer, draft.places)}")])
+        last = Step("Answer", [Math(f"{draft.label} = {self.written(self.answer)}")])
         return Solution(draft.title, [*draft.steps, last], self.answer)
+
+    def written(self, answer: Answer) -> str:
+        """An answer in the form that the question asks for."""
+        if isinstance(answer, frozenset):
+            return "{" + ", ".join(sorted(answer)) + "}"
+        if isinstance(answer, str):
+            return answer
+        last_place = Decimal(1).scaleb(-self._draft.places)
+        return str(Decimal(str(answer)).quantize(last_place, ROUND_HALF_UP)).replace("-", "−")
 
     def __repr__(self) -> str:
         return repr(self.question)
@@ -65,12 +74,3 @@ def problem(kind: str, seed: int | None = None) -> Problem:
         with suppress(Redraw):
             return Problem(kind, int(seed), generate(dice))
     raise RuntimeError(f'The generator of "{kind}" rejected {MAX_DRAWS:,} draws in a row.')
-
-
-def _written(answer: Answer, places: int) -> str:
-    if isinstance(answer, frozenset):
-        return "{" + ", ".join(sorted(answer)) + "}"
-    if isinstance(answer, str):
-        return answer
-    rounded = Decimal(str(answer)).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
-    return str(rounded).replace("-", "−")

@@ -48,7 +48,7 @@ class Draft:
 
     def key(self) -> Key:
         """Raises Redraw if the answer is trivial, is in a hint, or could be taken for a slip."""
-        slips = tuple(Slip(_tidy(answer), message) for message, answer in self.slips.items())
+        slips = tuple(Slip(self._as_asked(value), text) for text, value in self.slips.items())
         answer = _tidy(self.answer)
         every = [answer, *(slip.answer for slip in slips)]
         if not isinstance(answer, float):
@@ -60,6 +60,11 @@ class Draft:
         in_hints = map(float, re.findall(r"\d+(?:\.\d+)?", " ".join(self.hints)))
         require(all(apart(abs(answer), seen, by=tolerance) for seen in (0, 0.5, 1, *in_hints)))
         return Key(answer, tolerance, slips)
+
+    def _as_asked(self, slip: Answer) -> Answer:
+        """Whoever is asked for a whole number will round a slip that isn't one."""
+        slip = _tidy(slip)
+        return round(slip, 0) if isinstance(slip, float) and not self.places else slip
 
     def _tolerance(self, answer: float) -> float:
         if not self.places:

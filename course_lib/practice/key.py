@@ -39,6 +39,8 @@ class Key:
             return Verdict("wrong", f"That can't be read as {self._form()}.")
         if self._matches(readings, self.answer):
             return Verdict("right", "Right.")
+        if isinstance(self.answer, float) and not self.tolerance:  # its slips are stored rounded
+            readings = [round(each, 0) for each in readings if round(each, 0) != self.answer]
         for slip in self.slips:
             if self._matches(readings, slip.answer):
                 return Verdict("wrong", f"Not right. {slip.message}", slip.message)

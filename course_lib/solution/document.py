@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from course_lib.errors import unknown
 from course_lib.solution import as_html, as_json, as_latex, as_markdown, as_text
-from course_lib.solution.blocks import Block, Figure, Text
+from course_lib.solution.blocks import Block, Figure, Sections, Text
 
 Answer = TypeVar("Answer")
 
@@ -56,7 +56,7 @@ class Solution(Generic[Answer]):
         view = HTML().add_class("jp-RenderedHTMLCommon")  # tables styled as in other outputs
         panel = sliders.with_sliders(page, view, {"step": range(1, len(sections) + 1)})
         # A picture's bytes vary by machine, and stored text must not.
-        in_words = [
+        in_words: Sections = [
             (heading, [Text(b.alt) if isinstance(b, Figure) else b for b in blocks])
             for heading, blocks in sections
         ]
@@ -80,7 +80,7 @@ class Solution(Generic[Answer]):
     def to_json(self) -> str:
         return as_json.render(self.title, self._sections(), self.answer)
 
-    def _sections(self) -> list[tuple[str, list[Block]]]:
+    def _sections(self) -> Sections:
         *working, result = self.steps
         numbered = [(f"Step {n}. {step.title}", step.blocks) for n, step in enumerate(working, 1)]
         return [*numbered, (result.title, result.blocks)]

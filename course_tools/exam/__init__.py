@@ -1,0 +1,1 @@
+"""Exam papers, each with its own numbers, and their key."""
