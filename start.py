@@ -34,16 +34,17 @@ def fingerprint() -> str:  # An error here means Python 2: use Python 3.11 to 3.
     return hashlib.sha256(recipe + os.fsencode(ROOT)).hexdigest()
 
 
-def needed_extras() -> str:
-    """Only a lecturer needs the grader."""
-    command = sys.argv[1:2]
-    teaching = command == ["homework"] or (command == ["test"] and (ROOT / "homework").is_dir())
-    return "test,teach" if teaching else "test"
+def needed_extras() -> set:
+    """Students don't wait for the grader or the site builder."""
+    command = "".join(sys.argv[1:2])
+    if command == "test" and (ROOT / "tests").is_dir():
+        return {"test", "teach", "site", "browser"}
+    return {"test", {"homework": "teach", "site": "site"}.get(command, "test")}
 
 
-def is_installed(extras: str) -> bool:
-    stamp = STAMP.read_text("utf-8") if STAMP.exists() else ""
-    return PYTHON.exists() and stamp.startswith(fingerprint() + extras)
+def installed_extras() -> set:
+    words = STAMP.read_text("utf-8").split() if STAMP.exists() and PYTHON.exists() else []
+    return set(words[1:]) if words[:1] == [fingerprint()] else set()
 
 
 def has_working_pip() -> bool:
@@ -62,23 +63,26 @@ def quieten_nbgrader() -> None:
     page.write_text('{"disabledExtensions": {"@jupyter/nbgrader": true}}', "utf-8")
 
 
-def install(extras: str) -> None:
+def install(extras: set) -> None:
+    present = installed_extras()
+    wanted = sorted(extras | present)
     print("Setting up the course in .venv. This takes about a minute, once.", flush=True)
     STAMP.unlink(missing_ok=True)  # written last, so an interrupted install is done again
     if not has_working_pip():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--force-reinstall", "uv"]
-    uv = ["uv", "pip", "install", "--reinstall", "--compile-bytecode", "--python", str(PYTHON)]
-    uv += ["--build-constraints", "constraints.txt", "--editable", ".[" + extras + "]"]
+    uv = ["uv", "pip", "install", "--compile-bytecode", "--python", str(PYTHON)]
+    uv += ["--build-constraints", "constraints.txt", "--editable", ".[" + ",".join(wanted) + "]"]
+    uv += [] if present else ["--reinstall"]  # mends whatever was left half-written
     for step in (pip, uv):
         subprocess.run([PYTHON, "-m", *step, "-c", "constraints.txt"], cwd=ROOT, check=True)
     quieten_nbgrader()
-    STAMP.write_text(fingerprint() + extras, "utf-8")
+    STAMP.write_text(" ".join([fingerprint(), *wanted]), "utf-8")
 
 
 def main() -> int:
     try:
-        if not is_installed(needed_extras()):
+        if needed_extras() - installed_extras():
             install(needed_extras())
     except KeyboardInterrupt:
         sys.exit("\nThe set-up was interrupted. Run start.py again to finish it.")

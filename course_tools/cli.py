@@ -44,6 +44,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
     exam.add_argument("--output", type=Path, default=Path("exam"), help="a new folder")
 
+    site = command("site", "build the lectures and the manual as a static web site")
+    site.add_argument("folder", type=Path, help="a new folder")
+
     command("test", "run every test; other options are passed on to pytest")
     return parser
 
