@@ -20,7 +20,11 @@ SETTINGS = {
     "myst_heading_anchors": 3,
     "html_title": TITLE,
     "html_theme": "sphinx_book_theme",
-    "html_theme_options": {"use_download_button": False, "footer_content_items": []},
+    "html_theme_options": {
+        "use_download_button": False,
+        "footer_content_items": [],
+        "navbar_persistent": [],  # the sidebar has the search box already
+    },
     "html_math_renderer": "mathml",
     "html_copy_source": False,
 }
