@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.15
+  - python=3.13  # Binder needs one version named
   - pip
   - charset-normalizer>=3.4
   - dask-core>=2026.1

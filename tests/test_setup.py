@@ -10,6 +10,7 @@ import zipfile
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from course_tools.commands.init import student_files
 from course_tools.folders import CODE_FOLDER as ROOT
@@ -19,9 +20,11 @@ NEEDED = [*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["test"]]
 
 
 def test_conda_and_pip_list_the_same_packages():
-    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
+    environment = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))
+    python, *conda, pip = environment["dependencies"]
+    assert python.removeprefix("python=") in SpecifierSet(PROJECT["requires-python"])
     listed = {re.sub("-base|-core", "", each) for each in conda + pip["pip"]}
-    assert listed == {*NEEDED, "python" + PROJECT["requires-python"], "pip", "--editable ."}
+    assert listed == {*NEEDED, "pip", "--editable ."}
 
 
 def test_every_package_has_a_pin_that_suits_it():
