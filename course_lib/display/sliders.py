@@ -1,5 +1,6 @@
 """Sliders that redraw a figure, or page through a solution."""
 
+import gc
 import inspect
 import io
 from base64 import b64encode
@@ -36,6 +37,10 @@ def live(draw: Callable[..., object], **choices: Iterable[Any]) -> None:
 
     image = widgets.Image(format="png", layout={"align_self": "flex-start"})
     panel = with_sliders(picture, image, choices)
+    # Left alone, the garbage collector rescans every loaded library now and then, and a
+    # slider stutters for a fifth of a second.
+    gc.collect()
+    gc.freeze()
     words = f"A live figure. Run the cell to move {' and '.join(choices)}."
     show(panel, {"image/png": b64encode(image.value).decode(), "text/plain": words})
 
