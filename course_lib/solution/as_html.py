@@ -58,6 +58,14 @@ def fragment(title: str, sections: Sections, headings: tuple[str, str] = PAGE_HE
     return "\n".join(parts)
 
 
+def folded(sections: Sections) -> str:
+    """Each section opens at a click on its heading."""
+    return "\n".join(
+        f"<details><summary>{escape(heading)}</summary>{fragment('', [('', blocks)])}</details>"
+        for heading, blocks in sections
+    )
+
+
 def display_in_jupyter(title: str, sections: Sections) -> None:
     """Pictures go out as images of their own: their bytes vary by machine, the text must not."""
     from IPython.display import display

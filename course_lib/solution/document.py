@@ -43,7 +43,7 @@ class Solution(Generic[Answer]):
         return self.steps[titles.index(title)]
 
     def reveal(self) -> None:
-        """In Jupyter, one step at a time under a slider. With no kernel, all of them."""
+        """In Jupyter, one step at a time under a slider. With no kernel, the steps are folded."""
         from ipywidgets import HTML
 
         from course_lib.display import sliders
@@ -53,15 +53,15 @@ class Solution(Generic[Answer]):
         def page(step: int) -> str:
             return as_html.fragment("", [sections[step - 1]], as_html.JUPYTER_HEADINGS)
 
-        view = HTML().add_class("jp-RenderedHTMLCommon")  # tables styled as in other outputs
+        view = HTML(layout={"max_height": "440px", "overflow": "auto"})  # it must fit a slide
+        view.add_class("jp-RenderedHTMLCommon")  # tables styled as in other outputs
         panel = sliders.with_sliders(page, view, {"step": range(1, len(sections) + 1)})
         # A picture's bytes vary by machine, and stored text must not.
         in_words: Sections = [
             (heading, [Text(b.alt) if isinstance(b, Figure) else b for b in blocks])
             for heading, blocks in sections
         ]
-        still = as_html.fragment(self.title, in_words, as_html.JUPYTER_HEADINGS)
-        sliders.show(panel, {"text/html": still, "text/plain": self.to_text()})
+        sliders.show(panel, {"text/html": as_html.folded(in_words), "text/plain": self.to_text()})
 
     def to_text(self) -> str:
         return as_text.render(self.title, self._sections())
