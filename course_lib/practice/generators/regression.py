@@ -1,4 +1,4 @@
-"""Least squares, and the lasso's soft threshold."""
+"""Least squares, and the LASSO's soft threshold."""
 
 import math
 
@@ -74,15 +74,15 @@ def soft_threshold(dice: Dice) -> Draft:
 
     working: list[Block] = [
         Text(f"Move each coefficient {decimal(penalty)} towards zero, and stop at zero."),
-        table_of({"feature": names, "b": b, "w": w, "value": row, "w × value": w * row}),
+        table_of({"attribute": names, "b": b, "w": w, "value": row, "w × value": w * row}),
         Math(f"prediction = {plus([base, *w * row])} = {decimal(predict(w))}"),
     ]
     return Draft(
-        "The lasso's soft threshold",
+        "The LASSO's soft threshold",
         [
-            f"A model of {target} has the intercept {base}. Its features are standardised and"
-            " uncorrelated, so the lasso just soft-thresholds each least-squares coefficient b.",
-            table_of({"feature": names, "b": b, "value in a new row": row}),
+            f"A model of {target} has the intercept {base}. Its attributes are standardised and"
+            " uncorrelated, so the LASSO just soft-thresholds each least-squares coefficient b.",
+            table_of({"attribute": names, "b": b, "value in a new row": row}),
             f"With the threshold at {decimal(penalty)}, what does it predict for the new row?",
         ],
         label="prediction",
@@ -97,7 +97,7 @@ def soft_threshold(dice: Dice) -> Draft:
         hints=[
             "Each coefficient becomes sign(b) × max(|b| − threshold, 0). The intercept stays.",
             f"A coefficient between −{decimal(penalty)} and {decimal(penalty)} becomes zero.",
-            f"The lasso's coefficients are {listed(map(decimal, w))}.",
+            f"The LASSO's coefficients are {listed(map(decimal, w))}.",
         ],
         steps=[Step("Shrink, then predict", working)],
         places=1,

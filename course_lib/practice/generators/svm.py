@@ -135,7 +135,7 @@ def svm_multiclass_votes(dice: Dice) -> Draft:
             f"To put {thing} in one of four classes, an SVM was trained for each pair of classes."
             " Here is each one's score for a new case.",
             table_of(data),
-            "Which class does the one-against-one vote choose?",
+            "Which class does the one-vs-one vote choose?",
         ],
         label="chosen class",
         answer=first,
