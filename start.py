@@ -71,16 +71,22 @@ def install(extras: set) -> None:
     if not has_working_pip():
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     pip = ["pip", "install", "--quiet", "--disable-pip-version-check", "--force-reinstall", "uv"]
-    uv = ["uv", "pip", "install", "--compile-bytecode", "--python", str(PYTHON)]
-    uv += ["--build-constraints", "constraints.txt", "--editable", ".[" + ",".join(wanted) + "]"]
+    uv = ["uv", "pip", "install", "--python", str(PYTHON), "--build-constraints", "constraints.txt"]
     uv += [] if present else ["--reinstall"]  # mends whatever was left half-written
-    for step in (pip, uv):
+    packages = ["--compile-bytecode", "-r", "pyproject.toml"] + ["--extra=" + e for e in wanted]
+    for step in (pip, uv + packages, uv + ["--no-deps", "--editable", "."]):
         subprocess.run([PYTHON, "-m", *step, "-c", "constraints.txt"], cwd=ROOT, check=True)
+    # Python reads this link in the locale's encoding, which would garble an accent in the path.
+    for link in VENV.glob("**/site-packages/*data_mining_course.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), "ascii")
     quieten_nbgrader()
     STAMP.write_text(" ".join([fingerprint(), *wanted]), "utf-8")
 
 
 def main() -> int:
+    os.environ["PYTHONUTF8"] = "1"
+    if sys.getfilesystemencoding() != "utf-8":  # venv can't then spell a folder with accents
+        os.execv(sys.executable, [sys.executable, *sys.argv])
     try:
         if needed_extras() - installed_extras():
             install(needed_extras())
