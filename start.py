@@ -85,7 +85,7 @@ def install(extras: set) -> None:
 
 def main() -> int:
     os.environ["PYTHONUTF8"] = "1"
-    if sys.getfilesystemencoding() != "utf-8":  # venv can't then spell a folder with accents
+    if sys.getfilesystemencoding() == "ascii":  # venv can't then spell a folder with accents
         os.execv(sys.executable, [sys.executable, *sys.argv])
     try:
         if needed_extras() - installed_extras():
