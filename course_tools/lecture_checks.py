@@ -10,7 +10,9 @@ from course_tools import folders, jupyter
 
 
 def pytest_configure() -> None:
-    strict = {"PYTHONWARNINGS": "error", "COURSE_OFFLINE": "1"}
+    # The one exception comes from conda-forge's tornado, before a kernel has run any cell.
+    warnings = "error,ignore:There is no current event loop:DeprecationWarning"
+    strict = {"PYTHONWARNINGS": warnings, "COURSE_OFFLINE": "1"}
     os.environ.update(jupyter.environment() | jupyter.ONE_THREAD | strict)
 
 

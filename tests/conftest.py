@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+collect_ignore = ["homework_format_1"]  # its notebooks are data, not lectures
+
 settings.register_profile(
     "course",
     derandomize=True,
