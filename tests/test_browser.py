@@ -81,6 +81,8 @@ def lab(tmp_path_factory):
 
 def open_lecture(page, lab, lecture):
     address, token = lab
+    settings = f"{address}/lab/api/settings/jupyterlab-slideshow:plugin?token={token}"
+    assert page.request.put(settings, data={"raw": "{}"}).ok  # an earlier test may have left it on
     page.goto(f"{address}/lab/tree/notebooks/{lecture.name}?reset&token={token}")
     page.wait_for_selector('.jp-Notebook-ExecutionIndicator[data-status="idle"]', state="attached")
 
@@ -105,14 +107,17 @@ def test_every_slide_is_reached_and_fits_the_screen(page, lab, lecture):
     types = [cell.metadata.slideshow.slide_type for cell in cells]
     unseen = {i for i, kind in enumerate(types) if kind not in ("skip", "notes")}
     open_lecture(page, lab, lecture)
-    if not page.locator("body[data-jp-deck-mode=presenting]").count():
-        page.click('[data-command="deck:toggle"]')
+    page.click('[data-command="deck:toggle"]')
     page.wait_for_selector(".jp-Cell.jp-deck-mod-visible")
     for _ in cells:
-        page.wait_for_timeout(150)
-        for index, box in page.evaluate(ON_SCREEN):
-            assert box["top"] >= 0 and box["bottom"] <= SCREEN["height"], cells[index].source
-            unseen.discard(index)
+        for _ in range(50):  # formulas and pictures take a moment to settle
+            page.wait_for_timeout(100)
+            shown = dict(page.evaluate(ON_SCREEN))
+            cut = [i for i, box in shown.items() if box["top"] < 0 or box["bottom"] > 720]
+            if shown and not cut:
+                break
+        assert not cut, cells[cut[0]].source
+        unseen -= set(shown)
         if not unseen:
             break
         page.keyboard.press("Space")
