@@ -88,8 +88,10 @@ def open_lecture(page, lab, lecture):
 
 
 def test_a_lecture_runs_and_a_slider_changes_its_figure(page, lab):
+    page.set_viewport_size({"width": 1280, "height": 20_000})  # unseen cells aren't drawn
     open_lecture(page, lab, *folders.lectures(ROOT, ["01"]))
-    page.set_viewport_size({"width": 1280, "height": 16_000})  # unseen cells aren't drawn
+    expect(page.locator(".jp-MarkdownOutput h2", has_text="Exercises")).to_be_visible()
+    page.wait_for_timeout(2000)  # give the widget manager time to join the new kernel
     page.click('.lm-MenuBar-itemLabel:text-is("Run")')
     page.click('.lm-Menu-itemLabel:text-is("Run All Cells")')
     figure = page.locator("img.widget-image").first
@@ -113,7 +115,9 @@ def test_every_slide_is_reached_and_fits_the_screen(page, lab, lecture):
         for _ in range(50):  # formulas and pictures take a moment to settle
             page.wait_for_timeout(100)
             shown = dict(page.evaluate(ON_SCREEN))
-            cut = [i for i, box in shown.items() if box["top"] < 0 or box["bottom"] > 720]
+            cut = [
+                i for i, box in shown.items() if box["top"] < 0 or box["bottom"] > SCREEN["height"]
+            ]
             if shown and not cut:
                 break
         assert not cut, cells[cut[0]].source
