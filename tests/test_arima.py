@@ -13,9 +13,10 @@ from statsmodels.tsa.seasonal import STL
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 from statsmodels.tsa.stattools import kpss
 
-from course_lib.algorithms.arima import Model, auto_arima, fit_arima
+from course_lib.algorithms.arima import auto_arima, fit_arima
 from course_lib.algorithms.arima.differencing import kpss_statistic
 from course_lib.algorithms.arima.likelihood import exact_errors, log_likelihood
+from course_lib.algorithms.arima.model import Model
 from course_lib.algorithms.arima.roots import invertible, stationary, unconstrained
 from course_lib.algorithms.arima.stl import stl
 from course_lib.errors import InputError

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from course_lib.algorithms.arima import auto_arima, stepwise_search
+from course_lib.algorithms.arima import auto_arima
 from course_lib.algorithms.arima.differencing import choose_differences
-from course_lib.algorithms.arima.search import largest_model
+from course_lib.algorithms.arima.search import largest_model, stepwise_search
 
 R = json.loads((Path(__file__).parent / "reference" / "arima.json").read_text(encoding="utf-8"))
 

@@ -36,8 +36,9 @@ def rounds(training: Training, measure: Callable[[np.ndarray], np.ndarray]) -> I
             return
         say = math.log(rivals * (1 - error) / error) / 2
         stressed = weights * np.exp(np.where(wrong, say, -say))
-        yield Round(weights, candidates, stump, wrong, error, say, stressed / stressed.sum())
-        weights = stressed / stressed.sum()
+        new_weights = stressed / stressed.sum()
+        yield Round(weights, candidates, stump, wrong, error, say, new_weights)
+        weights = new_weights
 
 
 def best_stump(

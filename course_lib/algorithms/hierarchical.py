@@ -19,6 +19,10 @@ class Merge:
     height: float  # their distance; for a division, the diameter of the whole
     tied: bool  # whether another choice was just as good
 
+    @property
+    def union(self) -> Cluster:
+        return tuple(sorted(self.left + self.right))
+
 
 @dataclass(frozen=True)
 class Move:
@@ -54,7 +58,7 @@ def agglomerate(distances: np.ndarray, linkage: str) -> Iterator[tuple[Merge, np
         matrix[i] = matrix[:, i] = row
         matrix[j] = matrix[:, j] = np.inf
         nearest[[*stale, i, j]] = matrix[[*stale, i, j]].min(axis=1)
-        clusters[i], sizes[i] = tuple(sorted(clusters[i] + clusters[j])), sizes[i] + sizes[j]
+        clusters[i], sizes[i] = merge.union, sizes[i] + sizes[j]
         yield merge, matrix
 
 
@@ -109,3 +113,22 @@ def splinter_moves(distances: np.ndarray, cluster: Cluster) -> Iterator[Move]:
         sum_to_rest = (sum_to_rest - to_mover)[others]
         sum_to_splinter = (sum_to_splinter + to_mover)[others]
         rest = rest[others]
+
+
+def clusters_after(n: int, merges: list[Merge]) -> list[Cluster]:
+    """What the merges leave of n points, in the order of the clusters' first points."""
+    clusters: dict[int, Cluster] = {i: (i,) for i in range(n)}
+    for merge in merges:
+        clusters[merge.left[0]] = merge.union
+        del clusters[merge.right[0]]
+    return list(clusters.values())
+
+
+def linkage_matrix(merges: list[Merge]) -> np.ndarray:
+    """The merges as SciPy's dendrogram and fcluster take them."""
+    number_of, rows = list(range(len(merges) + 1)), []  # by each cluster's first point
+    for new, merge in enumerate(merges, len(merges) + 1):
+        pair = sorted([number_of[merge.left[0]], number_of[merge.right[0]]])
+        rows.append([*pair, merge.height, len(merge.union)])
+        number_of[merge.left[0]] = new
+    return np.array(rows, dtype=float)

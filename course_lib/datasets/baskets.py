@@ -22,6 +22,7 @@ ITEM = re.compile(
     r"[ _.-]*(name|bought|purchased|list|set|ids?)?"
 )
 NUMBERED_ITEM = re.compile(r"(?i)(item|product)[ _.-]*\d+")
+BASKET_ID = re.compile(r"(?P<prefix>\D{0,12}?)(?P<number>\d+):?")
 PRESENT = {"1", "1.0", "1,0", "true", "t", "yes", "y", "x"}
 ABSENT = {"0", "0.0", "0,0", "false", "f", "no", "n", ""}
 CHOOSE = 'Say which with layout= or --layout: "lines", "rows" or "table".'
@@ -60,7 +61,7 @@ def _layout(sheet: Sheet) -> str:
         and not set(map(str.lower, header)) <= PRESENT | ABSENT
     ):
         return "table"
-    if any(_is_header(row) for row in sheet.rows[: at + 1][:-1]) or _is_header(header):
+    if any(map(_is_header, sheet.rows[: at + 1])):
         names_both = any(map(BASKET.fullmatch, header)) and any(map(ITEM.fullmatch, header))
         if names_both and all(len(row) <= len(header) for row in body):
             return "rows"
@@ -136,23 +137,32 @@ def _from_lines(sheet: Sheet) -> list[list[str]]:
     """One basket a line, perhaps under a header, perhaps each after its id."""
     at = next((i for i, row in enumerate(sheet.rows[:10]) if _is_header(row)), None)
     if at is not None:
-        has_ids = bool(BASKET.fullmatch(sheet.rows[at][0]))
-        return _split_single_cells(sheet, [row[has_ids:] for row in sheet.rows[at + 1 :]])
+        first_item = 1 if BASKET.fullmatch(sheet.rows[at][0]) else 0
+        return _split_single_cells(sheet, [row[first_item:] for row in sheet.rows[at + 1 :]])
     gaps = [i for i in range(1, len(sheet.rows)) if sheet.lines[i] > sheet.lines[i - 1] + 1]
     rows = _split_single_cells(sheet, sheet.rows)
     for block in ([rows[: gaps[0]], rows[gaps[-1] :]] if gaps else []) + [rows[:1]]:
         _refuse_title(sheet, block, rows)
-    ids = [re.fullmatch(r"(\D{0,12}?)(\d+):?", row[0]) for row in rows]
-    if len(rows) > 2 and all(ids) and len({row[0] for row in rows}) == len(rows):
-        if not any(re.fullmatch(re.escape(ids[0][1]) + r"\d+", c) for row in rows for c in row[1:]):  # type: ignore[index]
-            return _split_single_cells(sheet, [row[1:] for row in rows])
-        if len(rows) > 3 and len({int(b[2]) - int(a[2]) for a, b in pairwise(ids) if a and b}) == 1:
-            raise InputError(
-                f"The lines of {sheet.name} start with {rows[0][0]}, {rows[1][0]}, {rows[2][0]}, …"
-                ' If those are ids, add the header "id, items". If they are items, set'
-                ' layout="lines".'
-            )
+    if _start_with_ids(sheet, rows):
+        return _split_single_cells(sheet, [row[1:] for row in rows])
     return rows
+
+
+def _start_with_ids(sheet: Sheet, rows: list[list[str]]) -> bool:
+    """Whether the lines start with labels such as T1, T2, T3, which no item resembles."""
+    ids = [match for row in rows if (match := BASKET_ID.fullmatch(row[0]))]
+    if len(rows) <= 2 or len({match[0] for match in ids}) < len(rows):
+        return False
+    like_an_id = re.compile(re.escape(ids[0]["prefix"]) + r"\d+")
+    if not any(like_an_id.fullmatch(cell) for row in rows for cell in row[1:]):
+        return True
+    steps = {int(b["number"]) - int(a["number"]) for a, b in pairwise(ids)}
+    if len(rows) > 3 and len(steps) == 1:
+        raise InputError(
+            f"The lines of {sheet.name} start with {rows[0][0]}, {rows[1][0]}, {rows[2][0]}, …"
+            ' If those are ids, add the header "id, items". If they are items, set layout="lines".'
+        )
+    return False
 
 
 def _refuse_title(sheet: Sheet, block: list[list[str]], rows: list[list[str]]) -> None:

@@ -107,8 +107,7 @@ def _workbook(path: Path, wanted: str | int | None) -> Sheet:
     if len(tables) > 1:
         raise InputError(
             f"{path.name} has a table on several sheets: {', '.join(map(str, tables))}. Choose one"
-            " with"
-            " sheet= or --sheet."
+            " with sheet= or --sheet."
         )
     return sheets[tables[0]] if tables else max(sheets.values(), key=lambda s: len(s.rows))
 

@@ -142,7 +142,7 @@ def _refuse_missing_header(name: str, cells: pd.DataFrame, numeric: list[str]) -
     words = cells.columns.difference(numeric)
     recurs = [(cells[word] == word).any() for word in words]
     numbers_on_top = all(map(columns.is_number, numeric))
-    if numbers_on_top and (all(recurs) if numeric else len(recurs) > 1 and all(recurs)):
+    if numbers_on_top and all(recurs) and (numeric or len(recurs) > 1):
         raise InputError(
             f"{name} seems to have no header: it starts with {', '.join(cells.columns[:6])}. Add a"
             " first line that names the columns."

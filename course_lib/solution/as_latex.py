@@ -87,4 +87,6 @@ def _table(table: Table) -> str:
         *(r"\toprule", row(table.header), r"\midrule", *map(row, table.rows), r"\bottomrule"),
         r"\end{tabular}}",
     ]
-    return "\n".join(lines + [rf"\emph{{{escape(table.left_out)}}}"] * bool(table.left_out))
+    if table.left_out:
+        lines.append(rf"\emph{{{escape(table.left_out)}}}")
+    return "\n".join(lines)

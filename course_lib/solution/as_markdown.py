@@ -39,4 +39,6 @@ def _table(table: Table) -> str:
         return f"| {' | '.join(shown)} |"
 
     lines = [line(table.header), "|" + "---|" * len(table.header), *map(line, table.rows)]
-    return "\n".join(lines + [f"\n{escape(table.left_out)}"] * bool(table.left_out))
+    if table.left_out:
+        lines += ["", escape(table.left_out)]
+    return "\n".join(lines)

@@ -64,4 +64,6 @@ def _table(table: Table) -> str:
         "    " + "  ".join(map(str.ljust, row, widths)).rstrip()
         for row in [table.header, ["-" * width for width in widths], *body]
     ]
-    return "\n".join(lines + [f"    {table.left_out}"] * bool(table.left_out))
+    if table.left_out:
+        lines.append(f"    {table.left_out}")
+    return "\n".join(lines)

@@ -59,11 +59,10 @@ class Table:
     def of(cls, header: Sequence[str], rows: Iterable[Sequence[str]], count: int = 0) -> "Table":
         """A table cut to fit a page. With a generator and `count`, few rows get formatted."""
         shown = list(islice(rows, MAX_ROWS)) if count else list(rows)
-        count, shown = (
-            count or len(shown),
-            shown[: MAX_ROWS if max(count, len(shown)) <= MAX_ROWS else FIRST_ROWS],
-        )
-        notes = [f"The first {len(shown)} of {count:,} rows are shown."] * (count > len(shown))
+        count, notes = count or len(shown), []
+        if count > MAX_ROWS:
+            shown = shown[:FIRST_ROWS]
+            notes.append(f"The first {len(shown)} of {count:,} rows are shown.")
         kept = list(range(len(header)))
         if len(kept) > MAX_COLUMNS:
             kept = kept[: MAX_COLUMNS - 3] + kept[-3:]  # results stand in the last columns

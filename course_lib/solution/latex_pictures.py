@@ -17,8 +17,9 @@ def picture(sketch: Sketch) -> str:
         "axis lines=left, clip mode=individual, legend pos=outer north east",
         f"xlabel={{{escape(sketch.x_name)}}}" if sketch.x_name else "hide x axis",
         f"ylabel={{{escape(sketch.y_name)}}}" if sketch.y_name else "hide y axis",
-        *["axis equal image"] * sketch.same_scale,
     ]
+    if sketch.same_scale:
+        options.append("axis equal image")
     shapes = [_label(s) if isinstance(s, Label) else _plot(s) for s in sketch.shapes]
     begin = rf"\begin{{tikzpicture}}\begin{{axis}}[{', '.join(options)}]"
     return "\n".join([begin, *shapes, r"\end{axis}\end{tikzpicture}"])

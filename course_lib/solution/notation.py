@@ -117,17 +117,26 @@ def linear(
     for value, symbol in zip(coefficients, symbols, strict=True):
         size = write(abs(value))
         implied = size == "1" and symbol[:1].isalpha()
-        terms.append(
-            f"{'−' if value < 0 else '+'} {symbol if implied else f'{size} {symbol}'}".strip()
-        )
+        term = symbol if implied else f"{size} {symbol}".strip()
+        terms.append(f"− {term}" if value < 0 else f"+ {term}")
     text = listed(terms, " ")
     return text[2:] if text[0] == "+" else "−" + text[2:]
 
 
+def ratio(part: float, whole: float) -> Formula:
+    """Such as "16/20 = 0.8"."""
+    return [share(part, whole), f" = {decimal(part / whole if whole else math.nan)}"]
+
+
 def counted(count: float, noun: str, plural: str = "") -> str:
-    """ "1 row", "3 rows"."""
+    """Such as "1 row" or "3 rows"."""
     amount = f"{int(count):,}" if count == int(count) else decimal(count)
     return f"{amount} {noun if count == 1 else plural or noun + 's'}"
+
+
+def stressed(cells: list[str], when: bool) -> list[str]:
+    """A table's row, all marked or all plain."""
+    return [*map(Marked, cells)] if when else cells
 
 
 def marking(cells: Sequence[str], winner: int) -> list[str]:

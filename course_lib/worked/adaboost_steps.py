@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from course_lib.algorithms import adaboost as boosting
 from course_lib.algorithms.adaboost import Round
@@ -43,6 +42,7 @@ class AdaBoostAnswer:
     stumps: list[str]
     errors: list[float]
     says: list[float]
+    mistakes: list[list[int]]  # for each stump, the rows that it gets wrong, from 0
     weights: np.ndarray  # of the rows, after the last round
     predictions: list[Any]  # for the rows
     prediction: Any
@@ -86,16 +86,22 @@ def adaboost(
     closing: list[Block] = [Table.of(["round", "stump", "error", "say"], rows)]
     prediction = None
     if problem.query:
-        values = schema.encode(
-            pd.DataFrame([problem.full_query()], columns=problem.features.columns)
-        )
+        problem.full_query()  # any stump may ask about any attribute
+        values = schema.encode(problem.query_row())
         total = boosting.tallies(used, values, len(classes))[0]
         steps.append(_query(classes, used, values, total))
         winners = [classes[i] for i in all_largest(total)]
         prediction = winners[0]
         closing += [*phrases.tie(winners), Text(f"Predict {target} = {typed(prediction)}.")]
-    errors, says = [r.error for r in used], [r.say for r in used]
-    answer = AdaBoostAnswer(stumps, errors, says, record[-1].new_weights, predictions, prediction)
+    answer = AdaBoostAnswer(
+        stumps=stumps,
+        errors=[each.error for each in used],
+        says=[each.say for each in used],
+        mistakes=[np.flatnonzero(each.wrong).tolist() for each in used],
+        weights=record[-1].new_weights,
+        predictions=predictions,
+        prediction=prediction,
+    )
     return Solution("AdaBoost", [*steps, Step("Answer", closing)], answer)
 
 
@@ -141,7 +147,7 @@ def _round(problem: Problem, words: TreeWords, merit: str, number: int, step: Ro
             [*blocks, Text("That is no better than guessing, so we drop it and stop.")],
         )
 
-    rivals, error = len(words.classes) - 1, decimal(step.error)
+    n_classes, error = len(words.classes), decimal(step.error)
     up, down = math.exp(step.say), math.exp(-step.say)
     z = step.error * up + (1 - step.error) * down
     factors = np.where(step.wrong, up, down)
@@ -150,7 +156,7 @@ def _round(problem: Problem, words: TreeWords, merit: str, number: int, step: Ro
         [name, exact(old), Marked("wrong") if wrong else "right", decimal(old * factor), exact(new)]
         for name, old, wrong, factor, new in cases
     )
-    extra = f" + ½ ln({rivals + 1} − 1)" * (rivals > 1)
+    extra = f" + ½ ln({n_classes} − 1)" if n_classes > 2 else ""
     blocks += [
         Math("say α = ½ ln(", Over(f"1 − {error}", error), f"){extra} = {decimal(step.say)}"),
         Text(
@@ -183,14 +189,11 @@ def _panel(
         "actual",
     ]
     right = (problem.target == [classes[i] for i in winners]).sum()
-    tied = " On a tie, the first class in sorted order wins." * bool(
-        (is_largest(totals).sum(axis=1) > 1).any()
-    )
+    rule = "Each stump gives its say to the class that it predicts, and the larger total wins."
+    if (is_largest(totals).sum(axis=1) > 1).any():
+        rule += " On a tie, the first class in sorted order wins."
     blocks: list[Block] = [
-        Text(
-            "Each stump gives its say to the class that it predicts, and the larger total"
-            f" wins.{tied}"
-        ),
+        Text(rule),
         Table.of(header, rows, len(values)),
         Text(f"Together they get {right:,} of the {len(values):,} rows right."),
     ]

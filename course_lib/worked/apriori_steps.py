@@ -197,5 +197,5 @@ def _answer(words: _Words, answer: AprioriAnswer) -> Step:
     summary = f"We found {found}, and kept {len(answer.rules):,} of {counted(total, 'rule')}."
     best_first = sorted(answer.rules, key=lambda rule: (-rule.confidence, -rule.lift))
     rows = ([words.rule(r), *map(decimal, (r.support, r.confidence, r.lift))] for r in best_first)
-    table = [Table.of(["rule", "support", "confidence", "lift"], rows, len(best_first))]
-    return Step("Answer", [Text(summary), *table * bool(best_first)])
+    table = Table.of(["rule", "support", "confidence", "lift"], rows, len(best_first))
+    return Step("Answer", [Text(summary), table] if best_first else [Text(summary)])

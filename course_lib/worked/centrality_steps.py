@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from course_lib.algorithms.centrality import closeness, pagerank_passes, shortest_paths
 from course_lib.algorithms.ties import all_largest
-from course_lib.display.sketch import Label, Line, Shape, Sketch
-from course_lib.errors import InputError
 from course_lib.options import within
-from course_lib.solution import Block, Figure, Math, Over, Solution, Step, Table, Text
+from course_lib.solution import Block, Math, Over, Solution, Step, Table, Text
 from course_lib.solution.blocks import Formula, Marked
 from course_lib.solution.notation import (
     counted,
@@ -26,10 +24,10 @@ from course_lib.solution.notation import (
     share,
     typed,
 )
-from course_lib.worked import cleaning
+from course_lib.worked.network import Network, read_network
 
 MAX_SPELT_OUT = 12  # nodes
-MAX_WORK = 30_000_000  # nodes × links
+TOP_THREE = " Here is the working for the top three."
 
 
 @dataclass(frozen=True)
@@ -39,28 +37,6 @@ class CentralityAnswer:
     closeness: dict[Any, float]
     betweenness: dict[Any, float]  # as a share of the pairs of other nodes
     pagerank: dict[Any, float]
-
-
-@dataclass(frozen=True)
-class _Network:
-    nodes: list[Any]
-    links: list[list[int]]
-    directed: bool
-
-    def name(self, node: int) -> str:
-        return typed(self.nodes[node])
-
-    def sources(self, node: int) -> list[int]:
-        return [source for source, targets in enumerate(self.links) if node in targets]
-
-    def spelt_out(self, scores: np.ndarray) -> Sequence[int]:
-        """Every node of a small network, or the top three of a large one."""
-        small = len(scores) <= MAX_SPELT_OUT
-        return (
-            range(len(scores))
-            if small
-            else np.argsort(-scores.round(12), kind="stable")[:3].tolist()
-        )
 
 
 def centrality(
@@ -76,7 +52,7 @@ def centrality(
     """
     within("damping", damping, 0, 0.99)
     notes: list[str] = []
-    network = _read(edges, directed, columns, notes)
+    network = read_network(edges, directed, columns, notes)
     n, links = len(network.nodes), network.links
     paths = [shortest_paths(links, source) for source in range(n)]
     distances = np.array([each.distance for each in paths])
@@ -93,9 +69,8 @@ def centrality(
         *(dict(zip(network.nodes, each.tolist(), strict=True)) for each in scores.values())
     )
     if not directed:
-        scores = {"degree": scores.pop("in-degree")} | {
-            k: v for k, v in scores.items() if k != "out-degree"
-        }
+        del scores["out-degree"]
+        scores = {"degree": scores.pop("in-degree"), **scores}
     steps = [
         _degrees(network, notes),
         _closeness(network, distances, scores["closeness"]),
@@ -106,84 +81,34 @@ def centrality(
     return Solution("Centrality", steps, answer)
 
 
-def _read(edges: Any, directed: bool, columns: Sequence[str] | None, notes: list[str]) -> _Network:
-    frame = cleaning.as_frame(edges)
-    cleaning.require_columns(frame, columns or [])
-    frame = frame[list(columns)] if columns else frame
-    if frame.shape[1] != 2:
-        raise InputError(
-            f"A network needs two columns, from and to, and this has {in_words(frame.columns)}."
-            " Name the two with columns=[...] or --columns. Weights are not used."
-        )
-    ends = [
-        int(v) if isinstance(v, float) and v.is_integer() else v
-        for v in frame.to_numpy(dtype=object).ravel()
-    ]
-    codes, found = cleaning.tidy(pd.Series(ends, dtype=object, name="the nodes"), notes).factorize(
-        sort=True
-    )
-    pairs = codes.reshape(-1, 2)
-    if (no_source := pairs[:, 0] < 0).any():
-        raise InputError(f'Row {no_source.argmax() + 1} has a gap in "{frame.columns[0]}".')
-    if len(found) < 2:
-        raise InputError("A network needs at least two nodes.")
-    cleaning.at_most(len(found), 2000, "nodes")
-    pairs = pairs[pairs[:, 1] >= 0]
-    if (loops := pairs[:, 0] == pairs[:, 1]).any():
-        notes.append(f"We leave out {counted(loops.sum(), 'tie')} from a node to itself.")
-    pairs = pairs[~loops] if directed else np.sort(pairs[~loops])
-    distinct = np.unique(pairs, axis=0)
-    if len(distinct) < len(pairs):
-        notes.append("A tie that is listed more than once counts once.")
-    cleaning.at_most(len(found) * len(distinct), MAX_WORK, "nodes × ties")
-    links: list[list[int]] = [[] for _ in found]
-    for source, target in np.unique(
-        distinct if directed else np.vstack([distinct, distinct[:, ::-1]]), axis=0
-    ).tolist():
-        links[source].append(target)
-    return _Network(found.tolist(), links, directed)
+def _spelt_out(scores: np.ndarray) -> list[int]:
+    """Every node of a small network, or the top three of a large one."""
+    if len(scores) <= MAX_SPELT_OUT:
+        return list(range(len(scores)))
+    return np.argsort(-scores.round(12), kind="stable")[:3].tolist()
 
 
-def _degrees(network: _Network, notes: list[str]) -> Step:
+def _degrees(network: Network, notes: list[str]) -> Step:
+    def cells(nodes: list[int]) -> list[str]:
+        return [listed(map(network.name, nodes)), str(len(nodes))]
+
     def row(node: int) -> list[str]:
-        sides = [network.links[node], network.sources(node)][: 1 + network.directed]
-        return [
-            network.name(node),
-            *(cell for side in sides for cell in (listed(map(network.name, side)), str(len(side)))),
-        ]
+        inward = cells(network.sources(node)) if network.directed else []
+        return [network.name(node), *cells(network.links[node]), *inward]
 
-    n, ties = len(network.nodes), sum(map(len, network.links)) // (2 - network.directed)
-    kind = "one-way tie" if network.directed else "two-way tie"
-    header = (
-        ["points to", "out-degree", "pointed to by", "in-degree"]
-        if network.directed
-        else ["tied to", "degree"]
-    )
-    blocks: list[Block] = [
-        Text(
-            f"There are {counted(n, 'node')} and {counted(ties, kind)}. A node's degree counts its"
-            " ties."
-        )
-    ]
-    blocks += [*map(Text, notes), *([_drawing(network)] if n <= MAX_SPELT_OUT else [])]
+    if network.directed:
+        kind, header = "one-way tie", ["points to", "out-degree", "pointed to by", "in-degree"]
+    else:
+        kind, header = "two-way tie", ["tied to", "degree"]
+    n, ties = len(network.nodes), sum(map(len, network.links)) // network.links_per_tie
+    sizes = f"There are {counted(n, 'node')} and {counted(ties, kind)}."
+    blocks: list[Block] = [Text(f"{sizes} A node's degree counts its ties."), *map(Text, notes)]
+    if n <= MAX_SPELT_OUT:
+        blocks.append(network.drawing())
     return Step("Degree", [*blocks, Table.of(["node", *header], map(row, range(n)), n)])
 
 
-def _drawing(network: _Network) -> Figure:
-    angles = np.linspace(0, 2 * np.pi, len(network.nodes), endpoint=False)
-    places = [*zip(np.sin(angles).round(6).tolist(), np.cos(angles).round(6).tolist(), strict=True)]
-    shapes: list[Shape] = [
-        Line([places[source], places[target]], look="arrow" if network.directed else "plain")
-        for source, targets in enumerate(network.links)
-        for target in targets
-        if network.directed or source < target
-    ]
-    shapes += [Label(place, network.name(node), 0, "box") for node, place in enumerate(places)]
-    sketch = Sketch(shapes, inches=(5.6, 3.8), limits=((-1.5, 1.5), (-1.15, 1.15)))
-    return Figure(sketch, f"The {len(places)} nodes on a circle, with a line for each tie.")
-
-
-def _closeness(network: _Network, distances: np.ndarray, scores: np.ndarray) -> Step:
+def _closeness(network: Network, distances: np.ndarray, scores: np.ndarray) -> Step:
     n, names = len(scores), [*map(typed, network.nodes)]
     rows = (
         [name, *(str(d) if d >= 0 else "∞" for d in row)]
@@ -198,9 +123,9 @@ def _closeness(network: _Network, distances: np.ndarray, scores: np.ndarray) -> 
     blocks: list[Block] = [
         Text("Find the fewest steps from each node (row) to each other (column)."),
         Table.of(["from", *names], rows, n),
-        Text(rule + " Here is the working for the top three." * (n > MAX_SPELT_OUT)),
+        Text(rule + TOP_THREE if n > MAX_SPELT_OUT else rule),
     ]
-    for node in network.spelt_out(scores):
+    for node in _spelt_out(scores):
         steps = distances[distances[:, node] > 0, node]
         scale: Formula = [" × ", share(len(steps), n - 1)] if len(steps) < n - 1 else ""
         working = [Over(str(len(steps)), listed(steps, " + ")), scale, " = ", result(scores[node])]
@@ -209,43 +134,36 @@ def _closeness(network: _Network, distances: np.ndarray, scores: np.ndarray) -> 
 
 
 def _betweenness(
-    network: _Network, distances: np.ndarray, counts: list[list[int]], through: np.ndarray
+    network: Network, distances: np.ndarray, counts: list[list[int]], through: np.ndarray
 ) -> Step:
-    n, both_ways = len(through), 2 - network.directed
-    n_pairs = max((n - 1) * (n - 2) // both_ways, 1)
-    blocks: list[Block] = [
-        Text(
-            "For each pair of other nodes, take the share of their shortest paths that pass through"
-            f" this one. Add up, then divide by the {counted(n_pairs, 'pair')}."
-            + " Here is the working for the top three."
-            * (n > MAX_SPELT_OUT)
-        )
-    ]
-    for node in network.spelt_out(through):
+    def term(node: int, pair: np.ndarray) -> Formula:
+        s, t = pair
+        part = fraction(counts[s][node] * counts[node][t] / counts[s][t])
+        return [
+            part,
+            f" ({network.name(s)} {'→' if network.directed else 'and'} {network.name(t)})",
+        ]
+
+    n = len(through)
+    n_pairs = max((n - 1) * (n - 2) // network.links_per_tie, 1)
+    rule = (
+        "For each pair of other nodes, take the share of their shortest paths that pass through"
+        f" this one. Add up, then divide by the {counted(n_pairs, 'pair')}."
+    )
+    blocks: list[Block] = [Text(rule + TOP_THREE if n > MAX_SPELT_OUT else rule)]
+    for node in _spelt_out(through):
         into, onward = distances[:, [node]], distances[[node]]
         passes = (into > 0) & (onward > 0) & (into + onward == distances)
         pairs = np.argwhere(passes if network.directed else np.triu(passes))
-
-        def term(pair: np.ndarray, node: int = node) -> Formula:
-            s, t = pair
-            part = fraction(counts[s][node] * counts[node][t] / counts[s][t])
-            return [
-                part,
-                f" ({network.name(s)} {'→' if network.directed else 'and'} {network.name(t)})",
-            ]
-
-        total = through[node] / both_ways
-        working = [
-            joined(" + ", pairs, term),
-            f" = {exact(total)};  {exact(total)} ÷ {n_pairs} = {decimal(total / n_pairs)}",
-        ]
-        blocks.append(
-            Math(f"{network.name(node)}:  ", working if len(pairs) else "on no shortest path, so 0")
-        )
+        total = through[node] / network.links_per_tie
+        ending = f" = {exact(total)};  {exact(total)} ÷ {n_pairs} = {decimal(total / n_pairs)}"
+        terms = joined(" + ", pairs, partial(term, node))
+        working = [terms, ending] if len(pairs) else "on no shortest path, so 0"
+        blocks.append(Math(f"{network.name(node)}:  ", working))
     return Step("Betweenness", blocks)
 
 
-def _pagerank(network: _Network, damping: float, passes: list[np.ndarray]) -> Step:
+def _pagerank(network: Network, damping: float, passes: list[np.ndarray]) -> Step:
     n, d = len(network.nodes), decimal(damping)
     dead_ends = [node for node in range(n) if not network.links[node]]
     rule = (
@@ -253,28 +171,17 @@ def _pagerank(network: _Network, damping: float, passes: list[np.ndarray]) -> St
         f" points to. A node keeps {d} of what it receives, and gets (1 − {d})/{n} for nothing."
     )
     if dead_ends:
-        rule += (
-            f" A node that points nowhere ({listed(map(network.name, dead_ends))}) shares with all"
-            f" {n}."
-        )
-    blocks: list[Block] = [
-        Text(f"{rule} The first pass{', for the top three' * (n > MAX_SPELT_OUT)}:")
-    ]
-    for node in network.spelt_out(passes[-1]):
-        splits = [len(network.links[source]) for source in network.sources(node)] + [n] * len(
-            dead_ends
-        )
+        who = listed(map(network.name, dead_ends))
+        rule += f" A node that points nowhere ({who}) shares with all {n}."
+    rule += " The first pass, for the top three:" if n > MAX_SPELT_OUT else " The first pass:"
+    blocks: list[Block] = [Text(rule)]
+    for node in _spelt_out(passes[-1]):
+        splits = [len(network.links[source]) for source in network.sources(node)]
+        splits += [n] * len(dead_ends)
         received = joined(" + ", splits, lambda ways: [Over("1", str(n)), f" ÷ {ways}"]) or "0"
+        working: Formula = [Over(f"1 − {d}", str(n)), f" + {d} × (", received, ")"]
         value = decimal(passes[min(1, len(passes) - 1)][node])
-        blocks.append(
-            Math(
-                f"{network.name(node)}:  ",
-                Over(f"1 − {d}", str(n)),
-                f" + {d} × (",
-                received,
-                f") = {value}",
-            )
-        )
+        blocks.append(Math(f"{network.name(node)}:  ", working, f" = {value}"))
     shown = [*passes[:5], passes[-1]]
     header = [
         "node",
@@ -286,7 +193,7 @@ def _pagerank(network: _Network, damping: float, passes: list[np.ndarray]) -> St
     return Step("PageRank", [*blocks, Table.of(header, rows, n)])
 
 
-def _summary(network: _Network, scores: dict[str, np.ndarray]) -> Step:
+def _summary(network: Network, scores: dict[str, np.ndarray]) -> Step:
     leaders = {measure: all_largest(values) for measure, values in scores.items()}
     rows = (
         [
@@ -295,11 +202,8 @@ def _summary(network: _Network, scores: dict[str, np.ndarray]) -> Step:
         ]
         for node in range(len(network.nodes))
     )
-    verdicts = [
-        Text(
-            f"Highest {measure}:"
-            f" {'a tie between ' * (len(top) > 1)}{in_words(map(network.name, top))}."
-        )
-        for measure, top in leaders.items()
-    ]
+    verdicts = []
+    for measure, top in leaders.items():
+        who = in_words(map(network.name, top))
+        verdicts.append(Text(f"Highest {measure}: {'a tie between ' if top[1:] else ''}{who}."))
     return Step("Answer", [Table.of(["node", *scores], rows, len(network.nodes)), *verdicts])

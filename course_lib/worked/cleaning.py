@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_float_dtype, is_integer_dtype
 
 from course_lib.errors import InputError, unknown
-from course_lib.solution.notation import in_words, listed, typed
+from course_lib.solution.notation import counted, in_words, listed, typed
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 2_500
@@ -46,6 +46,11 @@ def as_frame(table: Any) -> pd.DataFrame:
 def at_most(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise InputError(f"This method takes at most {limit:,} {things}, and got {count:,}.")
+
+
+def enough_rows(k: int, available: int, noun: str = "row") -> None:
+    if k > available:
+        raise InputError(f"k is {k}, but the table has only {counted(available, noun)}. Lower k.")
 
 
 def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:

@@ -11,8 +11,9 @@ from course_lib.algorithms.evaluation import confusion_matrix, one_against_rest
 from course_lib.errors import InputError
 from course_lib.options import whole
 from course_lib.solution import Block, Math, Over, Solution, Step, Table, Text
-from course_lib.solution.blocks import Formula, Marked
-from course_lib.solution.notation import decimal, in_words, joined, listed, share, typed
+from course_lib.solution.as_text import inline
+from course_lib.solution.blocks import Marked
+from course_lib.solution.notation import decimal, in_words, joined, listed, ratio, typed
 from course_lib.worked import cleaning
 from course_lib.worked.problem import Problem, category, prepare_pair
 
@@ -96,14 +97,12 @@ def _count(problem: Problem, positive: Any) -> tuple[list[Any], np.ndarray, Any]
         pd.concat([actual, predicted], ignore_index=True).rename(actual.name), problem.notes
     )
     n = len(actual)
-    if both[:n].nunique() > 1 and (
-        not both[n:].isin(both[:n]).any()
-        or (cleaning.is_numeric(both) and (both % 1 != 0)[n:].any())
-    ):
+    none_match = not both[n:].isin(both[:n]).any()
+    are_scores = cleaning.is_numeric(both) and (both[n:] % 1 != 0).any()
+    if both[:n].nunique() > 1 and (none_match or are_scores):
         raise InputError(
             f'"{predicted.name}" holds {listed(predicted.unique()[:4].tolist())}, which are not the'
-            " classes of"
-            f' "{actual.name}". Write them alike; for scores, use roc.'
+            f' classes of "{actual.name}". Write them alike; for scores, use roc.'
         )
     pooled = Problem(problem.features, both, {}, [], [])
     classes, codes = pooled.classes()
@@ -134,7 +133,7 @@ def _two_classes(positive: Any, counts: dict[str, int]) -> Step:
         symbols = Over(*(side.replace("TP + TP", "2 TP") for side in sides))
         top, bottom = _terms(metric, counts)
         numbers = Over(listed(top, " + "), listed(bottom, " + "))
-        value: Formula = [share(sum(top), sum(bottom)), f" = {decimal(_ratio(metric, counts))}"]
+        value = ratio(sum(top), sum(bottom))
         blocks.append(Math(f"{_words(metric)} = ", symbols, " = ", numbers, " = ", value))
     note = "Recall is also called sensitivity. F1 is the harmonic mean of precision and recall."
     if any(math.isnan(_ratio(metric, counts)) for metric in METRICS):
@@ -146,10 +145,7 @@ def _averages(matrix: np.ndarray, counts: dict, by_class: dict) -> tuple[dict[st
     kinds, hits, total = ("precision", "recall", "f1"), np.diag(matrix), int(matrix.sum())
     rows = [
         [typed(label), *map(str, each.values())]
-        + [
-            "{}/{} = ".format(*map(sum, _terms(kind, each))) + decimal(by_class[label][kind])
-            for kind in kinds
-        ]
+        + [inline(ratio(*map(sum, _terms(kind, each)))) for kind in kinds]
         for label, each in counts.items()
     ]
     metrics = {"accuracy": float(hits.sum() / total)}
@@ -169,11 +165,9 @@ def _averages(matrix: np.ndarray, counts: dict, by_class: dict) -> tuple[dict[st
             " An undefined ratio counts as 0."
         ),
     ]
+    sizes = matrix.sum(axis=1)
     for kind in kinds:
-        values, sizes = (
-            np.nan_to_num([each[kind] for each in by_class.values()]),
-            matrix.sum(axis=1),
-        )
+        values = np.nan_to_num([each[kind] for each in by_class.values()])
         metrics |= {
             f"macro_{kind}": float(values.mean()),
             f"weighted_{kind}": float(values @ sizes / total),

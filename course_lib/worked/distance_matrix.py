@@ -29,10 +29,9 @@ def read(
         raise InputError("Hierarchical clustering needs at least two points.")
     if are_distances or (are_distances is None and not columns and _looks_like_distances(frame)):
         names, matrix = _given(frame)
-        note = (
-            "The table holds the distances between the points."
-            + " (If its rows are points, set distances=False.)" * (not are_distances)
-        )
+        note = "The table holds the distances between the points."
+        if are_distances is None:
+            note += " (If its rows are points, set distances=False.)"
         return names, matrix, [Step("The distances", [Text(note), triangle(names, matrix)])]
     problem = prepare(table, columns=columns)
     points, names = problem.numbers(), problem.names

@@ -28,7 +28,13 @@ from course_lib.solution.notation import (
     vector,
 )
 from course_lib.worked import phrases
-from course_lib.worked.points import center_name, on_plane, scatter, starting_centers
+from course_lib.worked.points import (
+    center_name,
+    centers_in_words,
+    on_plane,
+    scatter,
+    starting_centers,
+)
 from course_lib.worked.problem import Problem, prepare
 
 
@@ -74,9 +80,7 @@ def fuzzy_cmeans(
     objective = float((shares**m * cdist(values, last.centers, "sqeuclidean")).sum())
     labels, names = first_smallest(-shares), [*map(center_name, range(len(start)))]
 
-    starts = in_words(
-        f"{name} = {vector(center)}" for name, center in zip(names, start, strict=True)
-    )
+    starts = centers_in_words(start)
     steps = [
         problem.first_step(f"The fuzzifier is m = {decimal(m)}. The centres start at {starts}."),
         *opening,
@@ -104,21 +108,11 @@ def fuzzy_cmeans(
         Math(f"J = Σ uᵐ d² = {decimal(objective)}"),
     ]
     if len(tied := np.flatnonzero(is_largest(shares).sum(axis=1) > 1)):
-        closing.append(
-            Text(
-                f"There is a tie for {in_words(problem.names[i] for i in tied)}. The lower number"
-                " is marked."
-            )
-        )
+        who = in_words(problem.names[i] for i in tied)
+        closing.append(Text(f"There is a tie for {who}. The lower number is marked."))
     alt = "The points by their largest membership, with a cross at each centre."
-    closing += scatter(
-        problem,
-        values,
-        labels,
-        names,
-        [Dots(on_plane(last.centers), name="centres", look="cross")],
-        alt,
-    )
+    crosses = Dots(on_plane(last.centers), name="centres", look="cross")
+    closing += scatter(problem, values, labels, names, [crosses], alt)
     answer = FuzzyAnswer(last.centers, shares, labels, objective, len(passes), converged)
     return Solution("Fuzzy c-means", [*steps, Step("Answer", closing)], answer)
 
@@ -151,22 +145,17 @@ def _pass(problem: Problem, points: np.ndarray, m: float, number: int, record: f
     distances = cdist(points, record.old_centers)
     shares, power = fuzzy.memberships(distances, m), decimal(2 / (m - 1))
     raised = "²" if power == "2" else f"^{power}"
-    on_center = " A point that lies on a centre belongs wholly to it." * (not distances.all())
-    blocks: list[Block] = [
-        Text(
-            "Find each point's distance d to each centre. Its memberships u are in proportion to"
-            f" 1/d{raised}, as 2/(m − 1) = {power}.{on_center}"
-        )
-    ]
+    rule = (
+        "Find each point's distance d to each centre. Its memberships u are in proportion to"
+        f" 1/d{raised}, as 2/(m − 1) = {power}."
+    )
+    if not distances.all():
+        rule += " A point that lies on a centre belongs wholly to it."
+    blocks: list[Block] = [Text(rule)]
     for i in np.flatnonzero(distances[:FIRST_ROWS].all(axis=1))[:1]:
         pulls = [f"1/{decimal(d)}{raised}" for d in distances[i]]
-        blocks.append(
-            Math(
-                f"u({problem.names[i]}, c₁) = ",
-                Over(pulls[0], joined(" + ", pulls)),
-                f" = {decimal(shares[i, 0])}",
-            )
-        )
+        working = Over(pulls[0], joined(" + ", pulls))
+        blocks.append(Math(f"u({problem.names[i]}, c₁) = ", working, f" = {decimal(shares[i, 0])}"))
     header = [f"{letter}{subscript(j + 1)}" for letter in "du" for j in range(shares.shape[1])]
     rows = (
         [name, *map(decimal, d), *map(decimal, u)]
@@ -187,11 +176,6 @@ def _update(points: np.ndarray, shares: np.ndarray, centers: np.ndarray, m: floa
             np.column_stack([weights, points]),
             lambda row: f"{decimal(row[0])} × {vector(row[1:])}",
         )
-        blocks.append(
-            Math(
-                f"{center_name(j)} = [", total, f"] ÷ {decimal(weights.sum())} = {_at(centers[j])}"
-            )
-        )
-    if len(centers) > FIRST_TERMS:
-        blocks.append(Text(f"The other {len(centers) - FIRST_TERMS} centres are left out here."))
-    return blocks
+        ending = f"] ÷ {decimal(weights.sum())} = {_at(centers[j])}"
+        blocks.append(Math(f"{center_name(j)} = [", total, ending))
+    return blocks + phrases.left_out(len(centers), FIRST_TERMS, "more centre")

@@ -29,7 +29,14 @@ from course_lib.solution.notation import (
     vector,
 )
 from course_lib.worked import phrases
-from course_lib.worked.points import center_name, euclidean, on_plane, scatter, starting_centers
+from course_lib.worked.points import (
+    center_name,
+    centers_in_words,
+    euclidean,
+    on_plane,
+    scatter,
+    starting_centers,
+)
 from course_lib.worked.problem import Problem, prepare
 
 
@@ -62,8 +69,7 @@ def kmeans(
     last = passes[-1]
     converged = len(passes) > 1 and np.array_equal(last.labels, passes[-2].labels)
 
-    starts = in_words(f"{center_name(j)} = {vector(center)}" for j, center in enumerate(start))
-    steps = [problem.first_step(f"The centres start at {starts}.")]
+    steps = [problem.first_step(f"The centres start at {centers_in_words(start)}.")]
     narrate = partial(_pass, problem, values, len(passes) if converged else 0)
     steps += phrases.repeated(passes, narrate, "pass", "passes")
     steps.append(_sse(values, last))
@@ -123,8 +129,7 @@ def _pass(problem: Problem, points: np.ndarray, final: int, number: int, record:
             continue
         lead = f"{names[j]} = mean of {{{_members(problem, record, j)}}} = "
         blocks.append(Math(lead, _mean(members), vector(center)))
-    if len(names) > MAX_TERMS:
-        blocks.append(Text(f"The other {len(names) - MAX_TERMS} centres are left out here."))
+    blocks += phrases.left_out(len(names), MAX_TERMS, "more centre")
     return Step(f"Pass {number}", blocks)
 
 

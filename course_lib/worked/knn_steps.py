@@ -13,18 +13,23 @@ from course_lib.display.sketch import Dots, Shape
 from course_lib.errors import InputError
 from course_lib.options import one_of, whole, within
 from course_lib.solution import Block, Math, Over, Solution, Step, Table, Text
-from course_lib.solution.blocks import Marked
-from course_lib.solution.notation import counted, decimal, in_words, joined, result, signed, typed
+from course_lib.solution.notation import (
+    counted,
+    decimal,
+    in_words,
+    joined,
+    result,
+    signed,
+    stressed,
+    typed,
+)
 from course_lib.worked import knn_metrics, phrases
-from course_lib.worked.cleaning import is_numeric
+from course_lib.worked.cleaning import enough_rows, is_numeric
 from course_lib.worked.points import on_plane, scatter
 from course_lib.worked.problem import Problem, Query, prepare
 
 MAX_FORMULAS = 12
-SCALINGS = {
-    "zscore": ("mean", "standard deviation (n − 1)"),
-    "minmax": ("minimum", "range"),
-}
+SCALINGS = {"zscore": ("mean", "standard deviation (n − 1)"), "minmax": ("minimum", "range")}
 
 
 @dataclass(frozen=True)
@@ -60,8 +65,7 @@ def knn(
     if query is None:
         raise InputError("Nearest neighbours needs a query: the point whose neighbours we want.")
     problem = prepare(table, target, query, columns)
-    if k > len(problem.names):
-        raise InputError(f"k is {k}, but the table has only {counted(len(problem.names), 'row')}.")
+    enough_rows(k, len(problem.names))
     by_mean = _wants_mean(problem, predict)
     points, point = knn_metrics.as_numbers(problem, metric)
     steps = [problem.first_step()]
@@ -82,10 +86,7 @@ def knn(
         blocks.append(
             Math(f"d(query, {problem.names[i]}) = ", working, f" = {decimal(distances[i])}")
         )
-    if len(shown) < len(points):
-        blocks.append(
-            Text(f"The working for the {len(points) - len(shown):,} farther rows is left out.")
-        )
+    blocks += phrases.left_out(len(points), len(shown), "farther row")
     steps += [Step("Distances", blocks), _ranking(problem, distances, order, k)]
 
     nearest = problem.target.iloc[order[:k]]
@@ -105,11 +106,11 @@ def _wants_mean(problem: Problem, predict: str | None) -> bool:
         by_mean = one_of("predict", predict, ("vote", "mean")) == "mean"
         if by_mean and not is_numeric(target):
             raise InputError(f'"{target.name}" is not a column of numbers, so it has no mean.')
-    elif by_mean := is_numeric(target):
-        are_codes = target.isin(range(-1, 10)).all() and (
-            target.nunique() <= 2 or not target.is_unique
-        )
-        by_mean = not are_codes
+    elif not is_numeric(target):
+        by_mean = False
+    else:
+        are_digits = target.isin(range(-1, 10)).all()
+        by_mean = not (are_digits and (target.nunique() <= 2 or not target.is_unique))
         reading, other = ("amounts", "vote") if by_mean else ("classes", "mean")
         problem.notes.append(
             f'We read the numbers in {target.name} as {reading}. If not, set predict="{other}".'
@@ -145,7 +146,7 @@ def _scale(
 def _ranking(problem: Problem, distances: np.ndarray, order: np.ndarray, k: int) -> Step:
     def row(rank: int, i: int) -> list[str]:
         cells = [str(rank), problem.names[i], decimal(distances[i]), typed(problem.target[i])]
-        return [*map(Marked, cells)] if rank <= k else cells
+        return stressed(cells, when=rank <= k)
 
     rows = (row(rank, i) for rank, i in enumerate(order, 1))
     blocks: list[Block] = [
@@ -168,11 +169,8 @@ def _vote(nearest: pd.Series) -> tuple[Step, dict[Any, int], Any]:
         f"{counted(count, 'vote')} for {typed(label)}" for label, count in votes.items()
     )
     tie = phrases.tie(winners, "the class of the nearest of those neighbours")
-    return (
-        Step("Vote", [Text(f"Each neighbour votes for its class: {tally}."), *tie]),
-        votes,
-        winners[0],
-    )
+    step = Step("Vote", [Text(f"Each neighbour votes for its class: {tally}."), *tie])
+    return step, votes, winners[0]
 
 
 def _mean(nearest: pd.Series) -> tuple[Step, dict[Any, int], Any]:
@@ -180,11 +178,8 @@ def _mean(nearest: pd.Series) -> tuple[Step, dict[Any, int], Any]:
     working = Math(
         "mean = ", Over(total, str(len(nearest))), " = ", result(nearest.mean(), len(nearest))
     )
-    return (
-        Step("Average", [Text("Take the mean of the neighbours' targets."), working]),
-        {},
-        float(nearest.mean()),
-    )
+    step = Step("Average", [Text("Take the mean of the neighbours' targets."), working])
+    return step, {}, float(nearest.mean())
 
 
 def _picture(

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from course_lib.algorithms.logistic import (
-    GradientStep,
     gradient_steps,
     log_likelihood,
     maximum_likelihood,
@@ -43,11 +42,10 @@ def descend(
 def _step(
     problem: Problem, design: np.ndarray, y: np.ndarray, rate: float, number: int, start: np.ndarray
 ) -> Step:
-    step: GradientStep = next(gradient_steps(design, y, start, rate))
+    step = next(gradient_steps(design, y, start, rate))
     misses = step.probabilities - y
-    blocks: list[Block] = [
-        Text(f"Start from b = {vector(start)}." + " Then every p is 0.5." * (not start.any()))
-    ]
+    opening = f"Start from b = {vector(start)}."
+    blocks: list[Block] = [Text(opening if start.any() else f"{opening} Then every p is 0.5.")]
     if start.any():
         cases = zip(problem.names, design @ start, step.probabilities, y, misses, strict=True)
         rows = ([name, *map(decimal, values)] for name, *values in cases)
@@ -63,16 +61,12 @@ def _step(
     for j, slope in enumerate(slopes[:FIRST_TERMS]):
         move = f"{decimal(start[j])} − {decimal(rate)} × {signed(decimal(slope))}"
         blocks.append(Math(f"b{subscript(j)} = {move} = {decimal(round(step.after[j], 14))}"))
-    if len(slopes) > FIRST_TERMS:
-        blocks.append(
-            Text(f"The other {len(slopes) - FIRST_TERMS} coefficients are left out here.")
-        )
+    blocks += phrases.left_out(len(slopes), FIRST_TERMS, "more coefficient")
     before, after = (-log_likelihood(design, y, b) / len(y) for b in (start, step.after))
-    warning = " It rose, so this learning rate is too high for these columns." * (
-        after > before + 1e-12
-    )
-    blocks.append(Text(f"The log loss goes from {decimal(before)} to {decimal(after)}.{warning}"))
-    return Step(f"Gradient step {number}", blocks)
+    outcome = f"The log loss goes from {decimal(before)} to {decimal(after)}."
+    if after > before + 1e-12:
+        outcome += " It rose, so this learning rate is too high for these columns."
+    return Step(f"Gradient step {number}", [*blocks, Text(outcome)])
 
 
 def fit(

@@ -13,7 +13,7 @@ from course_lib.errors import InputError
 from course_lib.options import numbers, whole, within
 from course_lib.solution import Block, Figure, Math, Over, Solution, Step, Table, Text
 from course_lib.solution.blocks import Formula, Marked
-from course_lib.solution.notation import decimal, linear, share, signed, typed
+from course_lib.solution.notation import decimal, linear, ratio, signed, typed
 from course_lib.worked import logistic_fitting
 from course_lib.worked.cleaning import at_most
 from course_lib.worked.points import MAX_DRAWN
@@ -95,15 +95,11 @@ def logistic(
     if problem.query:
         x = np.append(1, problem.query_point())
         logit, probability = float(x @ b), float(expit(x @ b))
-        prediction = classes[probability >= threshold - 1e-12]
+        prediction = classes[int(probability >= threshold - 1e-12)]
         steps.append(Step("The query", [Text(f"Put in {problem.query_text()}."), *_one_row(b, x)]))
-        side = (
-            "a tie with"
-            if abs(probability - threshold) <= 1e-12
-            else "above"
-            if probability > threshold
-            else "below"
-        )
+        side = "above" if probability > threshold else "below"
+        if abs(probability - threshold) <= 1e-12:
+            side = "a tie with"
         closing.append(
             Text(
                 f"P({outcome}) = {decimal(probability)}, which is {side} the threshold of"
@@ -178,16 +174,17 @@ def _by_row(
         mark = str if predictions[i] == problem.target[i] else Marked
         return [*cells, mark(typed(predictions[i])), typed(problem.target[i])]
 
-    header = ["row", *problem.features, "logit", "odds", "p", "predicted", *["actual"] * known]
+    header = ["row", *problem.features, "logit", "odds", "p", "predicted"]
     rule = f"A p of {decimal(threshold)} or more predicts the positive class."
+    if known:
+        header.append("actual")
+        rule += " Mistakes are marked."
     blocks: list[Block] = [Text(f"For row {problem.names[0]}:"), *_one_row(b, design[0])]
-    blocks.append(Text(f"The other rows go the same way. {rule}" + " Mistakes are marked." * known))
+    blocks.append(Text(f"The other rows go the same way. {rule}"))
     blocks.append(Table.of(header, map(row, range(len(design))), len(design)))
     if known:
         right = (problem.target == predictions).sum()
-        blocks.append(
-            Math("accuracy = ", share(right, len(design)), f" = {decimal(right / len(design))}")
-        )
+        blocks.append(Math("accuracy = ", ratio(right, len(design))))
     if len(b) == 2 and abs(b[1]) > 1e-12:
         cut = Over(decimal(-b[0]), decimal(b[1]))
         blocks.append(

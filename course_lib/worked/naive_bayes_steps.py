@@ -87,8 +87,12 @@ def naive_bayes(
         _priors(names, sizes),
         *_likelihoods(problem, models, names, ddof),
     ]
-    answer = NaiveBayesAnswer(dict(zip(classes, priors.tolist(), strict=True)), {}, {}, None)
+
+    def by_class(values: np.ndarray) -> dict[Any, float]:
+        return dict(zip(classes, values.tolist(), strict=True))
+
     if not problem.query:
+        answer = NaiveBayesAnswer(by_class(priors), {}, {}, None)
         closing = Text("The priors and likelihoods above are the model. Give a query to use it.")
         return Solution("Naive Bayes", [*steps, Step("Answer", [closing])], answer)
 
@@ -108,9 +112,8 @@ def naive_bayes(
         Step("Answer", [*phrases.tie([names[i] for i in winners]), Text(f"Predict {verdict}")]),
     ]
     with np.errstate(over="ignore"):
-        scores = dict(zip(classes, np.exp(logs).tolist(), strict=True))
-    chance_of = dict(zip(classes, chances.tolist(), strict=True))
-    answer = NaiveBayesAnswer(answer.priors, scores, chance_of, classes[best])
+        scores = np.exp(logs)
+    answer = NaiveBayesAnswer(by_class(priors), by_class(scores), by_class(chances), classes[best])
     return Solution("Naive Bayes", steps, answer)
 
 
@@ -220,8 +223,8 @@ def _bell_curves(
         density = _density(x, signed(decimal(mean)), decimal(deviation))
         height = _from_log(model.log_likelihood(query[name])[i])
         blocks.append(Math(f"f({name} = {x} | {classes[i]}) = ", density, f" = {height}"))
-    if query and len(cases) > MAX_TERMS:
-        blocks.append(Text(f"The other {len(cases) - MAX_TERMS:,} heights are left out here."))
+    if query:
+        blocks += phrases.left_out(len(cases), MAX_TERMS, "more height")
     return blocks
 
 

@@ -18,6 +18,13 @@ def tie(candidates: Sequence[Any], rule: str = "the first in sorted order") -> l
     return [Text(f"There is a tie between {in_words(candidates)}. We take {rule}: {winner}.")]
 
 
+def left_out(total: int, shown: int, noun: str, plural: str = "") -> list[Block]:
+    """A sentence about the working that there was no room for; none if all is shown."""
+    if total <= shown:
+        return []
+    return [Text(f"The working for {counted(total - shown, noun, plural)} is left out.")]
+
+
 def repeated(
     records: Sequence[Record],
     narrate: Callable[[int, Record], Step],

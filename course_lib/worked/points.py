@@ -1,5 +1,6 @@
 """What the methods on points share: starting centres, distance formulas, scatter plots."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -11,8 +12,8 @@ from course_lib.errors import InputError, unknown
 from course_lib.options import whole
 from course_lib.solution import Block, Figure, Root, Text
 from course_lib.solution.blocks import Formula
-from course_lib.solution.notation import counted, exact, in_words, joined, signed, subscript
-from course_lib.worked.cleaning import at_most
+from course_lib.solution.notation import counted, exact, in_words, joined, signed, subscript, vector
+from course_lib.worked.cleaning import at_most, enough_rows
 from course_lib.worked.problem import Problem
 
 MAX_CLUSTERS = 100
@@ -29,7 +30,8 @@ def starting_centers(problem: Problem, points: np.ndarray, centers: Any, k: Any)
             raise InputError("Give the starting centres, or k to start from the first k rows.")
         k = whole("k", k, 1)
         distinct = np.sort(np.unique(points, axis=0, return_index=True)[1])
-        _check_k(k, len(distinct), "different row" if len(distinct) < len(points) else "row")
+        enough_rows(k, len(distinct), "different row" if len(distinct) < len(points) else "row")
+        at_most(k, MAX_CLUSTERS, "clusters")
         problem.notes.append(
             f"No centres were given, so we start from the first {k} different rows."
         )
@@ -42,14 +44,9 @@ def starting_centers(problem: Problem, points: np.ndarray, centers: Any, k: Any)
     start = np.array([_center(problem, points, each) for each in given])
     if k is not None and k != len(start):
         raise InputError(f"k is {k}, but {counted(len(start), 'centre')} given.")
-    _check_k(whole("The number of centres", len(start), 1), len(points), "row")
+    enough_rows(whole("The number of centres", len(start), 1), len(points))
+    at_most(len(start), MAX_CLUSTERS, "clusters")
     return start
-
-
-def _check_k(k: int, available: int, noun: str) -> None:
-    if k > available:
-        raise InputError(f"k is {k}, but the table has only {counted(available, noun)}. Lower k.")
-    at_most(k, MAX_CLUSTERS, "clusters")
 
 
 def _center(problem: Problem, points: np.ndarray, given: Any) -> np.ndarray:
@@ -67,6 +64,10 @@ def _center(problem: Problem, points: np.ndarray, given: Any) -> np.ndarray:
 
 def center_name(cluster: int) -> str:
     return f"c{subscript(cluster + 1)}"
+
+
+def centers_in_words(centers: np.ndarray) -> str:
+    return in_words(f"{center_name(j)} = {vector(center)}" for j, center in enumerate(centers))
 
 
 def dot(a: np.ndarray, b: np.ndarray, write: Callable[[float], str] = exact) -> Formula:
@@ -99,7 +100,7 @@ def scatter(
     """The points by group, with `extra` shapes on top. Nothing, if they need more than a plane."""
     if points.shape[1] > 2 or len(key) > 8:
         return []
-    every = -(-len(points) // MAX_DRAWN)
+    every = math.ceil(len(points) / MAX_DRAWN)
     shown, groups = points[::every], groups[::every]
     shapes: list[Shape] = [
         Dots(on_plane(shown[groups == g]), g, name) for g, name in enumerate(key)
@@ -113,4 +114,5 @@ def scatter(
     spans = np.ptp(points, axis=0)
     alike = bool(y_name and spans.max() <= 3 * spans.min())
     sketch = Sketch(shapes + extra, x_name, y_name, (5.6, 3.8 if y_name else 2), alike, limits)
-    return [Figure(sketch, alt), *[Text(f"One point in every {every} is drawn.")] * (every > 1)]
+    figure, note = Figure(sketch, alt), Text(f"One point in every {every} is drawn.")
+    return [figure, note] if every > 1 else [figure]

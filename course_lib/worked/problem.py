@@ -16,6 +16,7 @@ from course_lib.worked import cleaning
 from course_lib.worked.cleaning import is_numeric, spelling
 
 MAX_CLASSES = 50
+AMOUNT = re.compile(r"\W*\d[\d.,]*\W*")  # $1,200 or 15%
 Query: TypeAlias = Mapping[str, Any] | pd.Series | pd.DataFrame | Sequence[Any] | np.ndarray | None
 
 
@@ -83,10 +84,8 @@ class Problem:
                 self.query |= {name: asked[name]} if asked else {}
                 continue
             first, *others = sorted(column.unique())
-            if (
-                all(re.fullmatch(r"\W*\d[\d.,]*\W*", str(v)) for v in [first, *others])
-                and len(others) > 2
-            ):
+            are_amounts = all(AMOUNT.fullmatch(str(value)) for value in [first, *others])
+            if are_amounts and len(others) > 2:
                 self.numbers(" Remove the signs and units from that column.")
             cleaning.at_most(len(others), 200, f'categories in "{name}"')
             self.notes.append(f'{name} is coded as 0/1 columns; all zeros means "{typed(first)}".')
@@ -109,6 +108,10 @@ class Problem:
     def query_point(self) -> np.ndarray:
         return np.array([_number(value, "The query") for value in self.full_query()])
 
+    def query_row(self) -> pd.DataFrame:
+        """The query as a table of one row, with a gap where it gives no value."""
+        return pd.DataFrame([self.query]).reindex(columns=self.features.columns)
+
     def query_text(self) -> str:
         return listed(f"{name} = {typed(value)}" for name, value in self.query.items())
 
@@ -118,8 +121,10 @@ class Problem:
         cells = zip(self.names, shown.itertuples(index=False, name=None), strict=True)
         rows = ([name, *map(typed, row)] for name, row in cells)
         opening = [f"The table has {counted(len(shown), 'row')}."]
-        opening += [f"The target is {self.target.name}."] * (not self.target.empty)
-        opening += [f"The query is {self.query_text()}."] * bool(self.query)
+        if not self.target.empty:
+            opening.append(f"The target is {self.target.name}.")
+        if self.query:
+            opening.append(f"The query is {self.query_text()}.")
         blocks: list[Block] = [Text(" ".join([*opening, *sentences]))]
         blocks += [Table.of(["row", *shown.columns], rows, len(shown)), *map(Text, self.notes)]
         return Step("The data", blocks)
@@ -145,19 +150,8 @@ def prepare(
     notes: list[str] = []
     used = [name for name in chosen or frame.columns if name not in targets]
     features = {name: cleaning.tidy(frame[name], notes) for name in used}
-    for name in [] if chosen else used:
-        column = features[name]
-        asked_about = name in given and not cleaning.NAME_OF_A_LABEL.fullmatch(name)
-        if len(features) == 1 or (asked_about and is_numeric(column)):
-            continue
-        cleaning.refuse_mistyped_numbers(column)
-        first = name == frame.columns[0]
-        if cleaning.is_row_label(column, first=first) or _names_points(column, first, target):
-            names = [*map(typed, features.pop(name))]
-            notes.append(
-                f'"{name}" is different in every row, like a row number, so it only names the'
-                " rows here. As an attribute it would mislead: it tells nothing about a new row."
-            )
+    if not chosen:
+        names = _take_row_labels(features, frame.columns[0], given, target, notes) or names
     if not features:
         raise InputError("The table needs at least one column besides the target.")
     for column in features.values():
@@ -197,9 +191,27 @@ def category(column: pd.Series, value: Any) -> Any:
     raise unknown("value", typed(value), map(typed, known), f'the column "{column.name}"')
 
 
-def _names_points(column: pd.Series, first: bool, target: str | None) -> bool:
-    """In a table of points, a first column of different words names them, however few they are."""
-    return target is None and first and column.is_unique and not is_numeric(column)
+def _take_row_labels(
+    features: dict[str, pd.Series], first: str, query: dict, target: str | None, notes: list[str]
+) -> list[str]:
+    """Remove the columns that only name the rows, and give the names in the last of them."""
+    names = []
+    for name, column in list(features.items()):
+        asked_about = name in query and not cleaning.NAME_OF_A_LABEL.fullmatch(name)
+        if len(features) == 1 or (asked_about and is_numeric(column)):
+            continue
+        cleaning.refuse_mistyped_numbers(column)
+        # In a table of points, a first column of different words names them, however few they are.
+        names_points = target is None and name == first and not is_numeric(column)
+        if cleaning.is_row_label(column, first=name == first) or (
+            names_points and column.is_unique
+        ):
+            names = [*map(typed, features.pop(name))]
+            notes.append(
+                f'"{name}" is different in every row, like a row number, so it only names the'
+                " rows here. As an attribute it would mislead: it tells nothing about a new row."
+            )
+    return names
 
 
 def _read_query(query: Query, features: dict[str, pd.Series]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The ROC curve at the blackboard, threshold by threshold."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,33 +35,22 @@ def roc(
     first = problem.first_step(
         f'With "{typed(classes[1])}" as the positive class, there are {sizes}.'
     )
+    closing = Step("Answer", [Math("AUC = ", result(curve.auc)), _picture(curve)])
+    answer = RocAnswer(curve.thresholds, curve.tpr, curve.fpr, curve.auc)
+    return Solution("ROC curve", [first, _thresholds(curve), _area(curve), closing], answer)
+
+
+def _picture(curve: Roc) -> Figure:
     points = np.column_stack([curve.fpr, curve.tpr])
-    corners = on_plane(np.vstack([points[:: -(-len(points) // MAX_DRAWN)], points[-1]]))
-    shapes: list[Shape] = [
-        Line([(0, 0), (1, 1)], name="chance", look="dashed"),
-        Line(corners, 0, "ROC"),
-    ]
-    shapes += [Dots(corners, 0)] * (len(corners) <= 40)
-    sketch = Sketch(
-        shapes,
-        "false positive rate",
-        "true positive rate",
-        (4.4, 4.2),
-        True,
-        ((-0.05, 1.05), (-0.05, 1.05)),
-    )
-    picture = Figure(
-        sketch,
+    corners = on_plane(np.vstack([points[:: math.ceil(len(points) / MAX_DRAWN)], points[-1]]))
+    chance = Line([(0, 0), (1, 1)], name="chance", look="dashed")
+    shapes: list[Shape] = [chance, Line(corners, 0, "ROC")]
+    if len(corners) <= 40:
+        shapes.append(Dots(corners, 0))
+    names, limits = ("false positive rate", "true positive rate"), ((-0.05, 1.05), (-0.05, 1.05))
+    return Figure(
+        Sketch(shapes, *names, inches=(4.4, 4.2), same_scale=True, limits=limits),
         f"The ROC curve from (0, 0) to (1, 1), with an area of {decimal(curve.auc)} under it.",
-    )
-    steps = [
-        first,
-        _thresholds(curve),
-        _area(curve),
-        Step("Answer", [Math("AUC = ", result(curve.auc)), picture]),
-    ]
-    return Solution(
-        "ROC curve", steps, RocAnswer(curve.thresholds, curve.tpr, curve.fpr, curve.auc)
     )
 
 
@@ -104,20 +94,17 @@ def _area(curve: Roc) -> Step:
         return [share(across[i], fp[-1]), " × ", height]
 
     wins, ties, pairs = int(across @ tp[:-1]), int(across @ up), int(tp[-1]) * int(fp[-1])
+    outcome, credit = f"the positive scores higher in {wins:,}", str(wins)
+    if ties:
+        outcome += f", and ties in {ties:,}. A tie counts as half"
+        credit += f" + ½ × {ties}"
+    by_pairs = Over(credit, f"{tp[-1]} × {fp[-1]}")
     blocks: list[Block] = [
         Text("Each step to the right adds a strip: its width times its mean height."),
         Math("AUC = ", joined(" + ", np.flatnonzero(across), strip), f" = {decimal(curve.auc)}"),
         Text(
-            f"As a check, pair each positive with each negative. Of the {pairs:,} pairs, the"
-            " positive"
-            f" scores higher in {wins:,}"
-            + f", and ties in {ties:,}. A tie counts as half" * bool(ties)
-            + "."
+            f"As a check, pair each positive with each negative. Of the {pairs:,} pairs, {outcome}."
         ),
-        Math(
-            "AUC = ",
-            Over(f"{wins}" + f" + ½ × {ties}" * bool(ties), f"{tp[-1]} × {fp[-1]}"),
-            f" = {decimal((wins + ties / 2) / pairs)}",
-        ),
+        Math("AUC = ", by_pairs, f" = {decimal((wins + ties / 2) / pairs)}"),
     ]
     return Step("The area under the curve", blocks)

@@ -26,6 +26,7 @@ from course_lib.solution.notation import (
     typed,
     vector,
 )
+from course_lib.worked import phrases
 from course_lib.worked.cleaning import at_most
 from course_lib.worked.points import dot, on_plane, scatter
 from course_lib.worked.problem import Problem, Query, prepare
@@ -72,7 +73,7 @@ def svm(
     width = 2 / float(np.linalg.norm(w)) if w.any() else np.inf
     minus, plus = map(typed, classes)
     labels = f'Write y = +1 for the class "{plus}", and y = −1 for "{minus}".'
-    opening = problem.first_step(*[labels] * (classes != [-1, 1]))
+    opening = problem.first_step() if classes == [-1, 1] else problem.first_step(labels)
     steps = [opening, _problem(C), _multipliers(problem, x, y, machine, C)]
     steps += [_line(problem, x, y, machine, C, width), _check(problem, x, y, machine, C)]
 
@@ -84,18 +85,14 @@ def svm(
     if problem.query:
         point = problem.query_point()
         score = _clean(float(w @ point + b))
-        prediction = classes[score >= 0]
+        prediction = classes[int(score >= 0)]
         working = Math(
             "f(query) = ", dot(w, point, decimal), f" + {signed(decimal(b))} = ", result(score)
         )
         steps.append(Step("The query", [Text("The sign of f gives the class."), working]))
-        side = (
-            "positive"
-            if score > 0
-            else "negative"
-            if score
-            else "0, a tie, which goes to the positive class"
-        )
+        side = "positive" if score > 0 else "negative"
+        if score == 0:
+            side = "0, a tie, which goes to the positive class"
         closing.append(
             Text(f"The query's score is {side}. Predict {target} = {typed(prediction)}.")
         )
@@ -122,7 +119,7 @@ def _problem(C: float | None) -> Step:
     else:
         primal = f"minimise ½‖w‖² + {decimal(C)} Σ ξᵢ,  subject to yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0"
         bounds = f"0 ≤ αᵢ ≤ {decimal(C)}"
-    slack = " A row may fall short by a slack ξ, at a price." * (C is not None)
+    slack = " A row may fall short by a slack ξ, at a price." if C else ""
     blocks: list[Block] = [
         Text(f"We want f(x) = w·x + b with the widest margin, 2/‖w‖.{slack}"),
         Math(primal),
@@ -143,8 +140,7 @@ def _multipliers(
     blocks: list[Block] = [
         Text(
             f"The support vectors are rows {in_words(problem.names[i] for i in support)}; every"
-            " other"
-            " α is 0. (By hand, guess them from a sketch. The KKT check below proves a guess"
+            " other α is 0. (By hand, guess them from a sketch. The KKT check below proves a guess"
             " right.)"
         )
     ]
@@ -163,8 +159,7 @@ def _multipliers(
             Text("These equations are solved by:"),
         ]
     blocks += [Math(f"{_alpha(i)} = ", result(machine.alpha[i], 1000)) for i in free[:FIRST_TERMS]]
-    if len(free) > FIRST_TERMS:
-        blocks.append(Text(f"The other {len(free) - FIRST_TERMS} multipliers are left out here."))
+    blocks += phrases.left_out(len(free), FIRST_TERMS, "more multiplier")
     return Step("Support vectors and multipliers", blocks)
 
 
@@ -177,7 +172,7 @@ def _line(
         np.flatnonzero(alpha),
         lambda i: f"{signed(decimal(alpha[i] * y[i]))} × {vector(x[i])}",
     )
-    in_fractions = f"{vector(w)} = " * ("/" in vector(w))
+    in_fractions = f"{vector(w)} = " if "/" in vector(w) else ""
     blocks: list[Block] = [
         Text("The support vectors add up to w."),
         Math("w = Σ αᵢ yᵢ xᵢ = ", terms, f" = {in_fractions}({listed(map(decimal, w))})"),
@@ -185,14 +180,8 @@ def _line(
     if len(free):
         i = free[0]
         blocks.append(Text(f"Row {problem.names[i]} lies on the margin, which gives b."))
-        blocks.append(
-            Math(
-                f"b = y − w·x = {decimal(y[i])} − (",
-                dot(w, x[i], decimal),
-                ") = ",
-                result(machine.b, 1000),
-            )
-        )
+        working = [f"b = y − w·x = {decimal(y[i])} − (", dot(w, x[i], decimal), ")"]
+        blocks.append(Math(working, " = ", result(machine.b, 1000)))
     else:
         blocks.append(
             Text(
@@ -203,15 +192,8 @@ def _line(
         blocks.append(Math("b = ", result(machine.b, 1000)))
     if w.any():
         length = Root(joined(" + ", w, lambda each: f"{signed(decimal(each))}²"))
-        blocks.append(
-            Math(
-                "margin width = ",
-                Over("2", "‖w‖"),
-                " = ",
-                Over("2", length),
-                f" = {decimal(width)}",
-            )
-        )
+        working = [Over("2", "‖w‖"), " = ", Over("2", length)]
+        blocks.append(Math("margin width = ", working, f" = {decimal(width)}"))
     else:
         blocks.append(
             Text("With w = 0 there is no boundary: no line does better than naming one class.")
@@ -228,21 +210,14 @@ def _check(
         margin, alpha = _clean(y[i] * scores[i]), machine.alpha[i]
         need = "= 1" if i in free else "≤ 1" if alpha else "≥ 1"
         holds = (not alpha or margin <= 1 + 1e-6) and (need == "≤ 1" or margin >= 1 - 1e-6)
-        slack = [decimal(max(0, round(1 - margin, 9)))] * (C is not None)
+        slack = [decimal(max(0, round(1 - margin, 9)))] if C else []
         name = Marked(problem.names[i]) if alpha else problem.names[i]
-        return [
-            name,
-            decimal(y[i]),
-            exact(alpha),
-            decimal(margin),
-            *slack,
-            need,
-            "yes" if holds else "no",
-        ]
+        verdict = "yes" if holds else "no"
+        return [name, decimal(y[i]), exact(alpha), decimal(margin), *slack, need, verdict]
 
     rule = "A row with α = 0 needs y f(x) ≥ 1, and a support vector needs y f(x) = 1"
     rule += "." if C is None else ", or y f(x) ≤ 1 if its α has reached C."
-    header = ["row", "y", "α", "y f(x)", *["slack ξ"] * (C is not None), "needs", "holds"]
+    header = ["row", "y", "α", "y f(x)", *(["slack ξ"] if C else []), "needs", "holds"]
     table = Table.of(header, map(row, range(len(x))), len(x))
     return Step("The KKT check", [Text(f"{rule} If all rows pass, no line is better."), table])
 
@@ -260,16 +235,14 @@ def _picture(
     if problem.query:
         shapes.append(Dots(on_plane(everything[-1:]), name="query", look="cross"))
     limits = padded(everything[:, 0].tolist()), padded(everything[:, 1].tolist())
-    steep = int(
-        abs(w[0]) * np.ptp(limits[0]) > abs(w[1]) * np.ptp(limits[1])
-    )  # the axis to run along
+    along = int(abs(w[0]) * np.ptp(limits[0]) > abs(w[1]) * np.ptp(limits[1]))  # 1 if it is steep
+    across = 1 - along
     for level in (-1, 0, 1):
         ends = np.zeros((2, 2))
-        ends[:, steep] = limits[steep]
-        ends[:, 1 - steep] = (level - machine.b - w[steep] * ends[:, steep]) / w[1 - steep]
-        if np.abs(ends[:, 1 - steep] - np.mean(limits[1 - steep])).min() < 2 * np.ptp(
-            limits[1 - steep]
-        ):
+        ends[:, along] = limits[along]
+        ends[:, across] = (level - machine.b - w[along] * ends[:, along]) / w[across]
+        off_centre = np.abs(ends[:, across] - np.mean(limits[across])).min()
+        if off_centre < 2 * np.ptp(limits[across]):
             name = {-1: "", 0: "f = 0", 1: "f = ±1"}[level]
             shapes.append(Line(on_plane(ends), name=name, look="dashed" if level else "plain"))
     alt = (

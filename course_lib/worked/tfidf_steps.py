@@ -55,17 +55,13 @@ def tfidf(
     convention = one_of("convention", convention, TOKENS)
     within("base", base, 1, above=True)
     texts = _named(documents)
-    stop = {
-        word.lower() for word in (stop_words.split() if isinstance(stop_words, str) else stop_words)
-    }
+    given = stop_words.split() if isinstance(stop_words, str) else stop_words
+    stop = {word.lower() for word in given}
     pattern, token_rule = TOKENS[convention]
 
     def tokens(text: str) -> list[str]:
-        return [
-            t
-            for t in re.findall(pattern, unicodedata.normalize("NFC", text).lower())
-            if t not in stop
-        ]
+        found = re.findall(pattern, unicodedata.normalize("NFC", text).lower())
+        return [token for token in found if token not in stop]
 
     names, n = list(texts), len(texts)
     words = [*map(tokens, texts.values())]
@@ -74,7 +70,8 @@ def tfidf(
         raise InputError("The documents hold no words to count.")
     cleaning.at_most(n * len(terms), 10_000_000, "cells (documents × terms)")
     opening = f"Lower-case each text, and cut it into runs of {token_rule}."
-    opening += f" Drop the stop words: {listed(sorted(stop))}." * bool(stop)
+    if stop:
+        opening += f" Drop the stop words: {listed(sorted(stop))}."
     notes = []
     if query is not None:
         if not isinstance(query, str):
@@ -115,12 +112,14 @@ def tfidf(
     ]
 
     closing, best = _closing(names, similarity, query is not None)
-    frames = [pd.DataFrame(values[:n], names, terms) for values in (counts, tf, weights)]
     answer = TfidfAnswer(
-        *(frames[0], frames[1], frames[2], dict(zip(terms, idf.tolist(), strict=True))),
-        pd.DataFrame(similarity[:n], names, names),
-        {} if query is None else dict(zip(names, similarity[n].tolist(), strict=True)),
-        best,
+        counts=pd.DataFrame(counts[:n], names, terms),
+        tf=pd.DataFrame(tf[:n], names, terms),
+        weights=pd.DataFrame(weights[:n], names, terms),
+        idf=dict(zip(terms, idf.tolist(), strict=True)),
+        similarity=pd.DataFrame(similarity[:n], names, names),
+        query_similarity=pd.Series(similarity[n], names).to_dict() if query is not None else {},
+        best_match=best,
     )
     return Solution(
         "TF-IDF", [*steps, sheet.comparing(weights, similarity), Step("Answer", closing)], answer
@@ -177,13 +176,9 @@ class _Sheet:
 
     def rarity(self, convention: str, base: float) -> Step:
         n, holding = self.n_documents, np.count_nonzero(self.counts[: self.n_documents], axis=0)
-        log = (
-            "ln"
-            if base == math.e
-            else f"log{subscript(int(base))}"
-            if base == int(base)
-            else f"log[base {decimal(base)}]"
-        )
+        log = f"log{subscript(int(base))}" if base == int(base) else f"log[base {decimal(base)}]"
+        if base == math.e:
+            log = "ln"
         formula = "ln((1 + {})/(1 + {})) + 1" if convention == "sklearn" else log + "({}/{})"
         rows = (
             [t, str(df), f"{formula.format(n, df)} = {decimal(idf)}"]

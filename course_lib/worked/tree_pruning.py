@@ -72,7 +72,7 @@ def _verdict(verdict: Verdict, words: TreeWords, pruner: ErrorPruner) -> list[Bl
         Text(f"The split on {question} at {words.place(verdict.path)}:"),
         Math("as it is: ", charges([*verdict.node.leaves()], verdict.as_subtree)),
         Math("as a leaf: ", charges([verdict.node], verdict.as_leaf)),
-        Text(branch * differs + CHOICES[verdict.choice]),
+        Text((branch if differs else "") + CHOICES[verdict.choice]),
     ]
 
 

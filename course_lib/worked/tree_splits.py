@@ -12,7 +12,7 @@ from course_lib.algorithms.tree.nodes import NOISE, Candidate, Split
 from course_lib.algorithms.tree.rows import Rows
 from course_lib.solution import Block, Math, Over, Table, Text
 from course_lib.solution.as_text import inline
-from course_lib.solution.blocks import Formula, Marked
+from course_lib.solution.blocks import Formula
 from course_lib.solution.notation import (
     MAX_TERMS,
     counted,
@@ -21,6 +21,7 @@ from course_lib.solution.notation import (
     joined,
     result,
     share,
+    stressed,
     typed,
 )
 from course_lib.worked import phrases
@@ -43,10 +44,7 @@ class NodeWorking:
         shown = sorted(by_merit[:MAX_ATTRIBUTES], key=lambda c: c.split.column)
         working = {"id3": self._id3, "c45": self._c45, "cart": self._cart}
         blocks = working[self.learner.algorithm](shown, everyone)
-        if hidden := len(everyone) - len(shown):
-            blocks.append(
-                Text(f"The working for {counted(hidden, 'weaker attribute')} is left out.")
-            )
+        blocks += phrases.left_out(len(everyone), len(shown), "weaker attribute")
         merit = {"id3": "highest gain", "c45": "highest gain ratio", "cart": "lowest weighted Gini"}
         tied = [self.words.question(each.split) for each in winners]
         blocks += phrases.tie(tied, "the column that comes first")
@@ -102,11 +100,11 @@ class NodeWorking:
                 )
             )
         blocks += [self._gain(each, penalties.get(each.split.column, 0)) for each in shown]
+        gaps = ", with the gaps as one more branch" if gappy else ""
         blocks.append(
             Text(
-                "The split information is the entropy of the branch sizes"
-                f"{', with the gaps as one more branch' * bool(gappy)}. Dividing by it holds back"
-                " attributes with many branches."
+                f"The split information is the entropy of the branch sizes{gaps}. Dividing by it"
+                " holds back attributes with many branches."
             )
         )
         for each in shown:
@@ -162,7 +160,7 @@ class NodeWorking:
             penalties[column] = penalty = self.learner.c45.penalty(len(cuts), total)
             if penalty:
                 charge = Over(f"log₂({len(cuts)})", decimal(total))
-                outcome = ", which cancels its gain" * bool(gains[:, i].max() - penalty <= NOISE)
+                outcome = ", which cancels its gain" if gains[:, i].max() <= penalty + NOISE else ""
                 blocks.append(Text("The best of several cuts gains by luck, so it is charged."))
                 blocks.append(Math(f"charge({name}) = ", charge, f" = {decimal(penalty)}{outcome}"))
         return blocks, penalties
@@ -192,9 +190,7 @@ class NodeWorking:
             table = self.rows.category_tables()[:, :, data.categorical.tolist().index(column)]
             present, on_left, tables = cart.subset_tables(table)
             splits = [cart.subset_split(column, present, left) for left in on_left]
-            swapped = (
-                on_left.sum(axis=1) > len(present) / 2
-            )  # a split names its smaller group first
+            swapped = on_left.sum(axis=1) > len(present) / 2  # a split names the smaller group
             tables = np.where(swapped, tables[:, ::-1], tables)
         else:
             values, tables, is_real = self.rows.threshold_tables()
@@ -202,7 +198,7 @@ class NodeWorking:
             cuts = np.flatnonzero(is_real[:, i])
             splits = [Split(column, cart.midpoint(*values[cut : cut + 2, i])) for cut in cuts]
             tables = tables[:, :, cuts, i]
-        allowed = np.flatnonzero(self.learner.cart.impurities(tables) < 2)
+        allowed = np.flatnonzero(self.learner.cart.impurities(tables) < cart.NOT_ALLOWED)
         return [splits[i] for i in allowed], tables[:, :, allowed]
 
     def _options(
@@ -216,8 +212,10 @@ class NodeWorking:
         for i in range(start, start + size):
             sides = map(self.words.tally, tables[:, :, i].T)
             row = [self.words.branch(splits[i], 0), *sides, decimal(round(abs(merits[i]), 12))]
-            rows.append([*map(Marked, row)] if i == best[0] else row)
-        note = f"The {size} around the best of {len(splits):,} are shown." * (size < len(splits))
+            rows.append(stressed(row, when=i == best[0]))
+        note = ""
+        if size < len(splits):
+            note = f"The {size} around the best of {len(splits):,} are shown."
         tie = phrases.tie([self.words.branch(splits[i], 0) for i in best], "the first")
         return [Table(["test", "rows that pass", "the others", heading], rows, note), *tie]
 
@@ -230,8 +228,9 @@ def _entropy_sum(counts: np.ndarray) -> Formula:
 def _entropy_cell(counts: np.ndarray) -> str:
     if np.count_nonzero(counts) == 1:
         return "0"
-    spelt_out = np.count_nonzero(counts) <= 3 and (counts % 1 == 0).all()
-    return f"{inline(_entropy_sum(counts))} = " * bool(spelt_out) + decimal(entropy(counts))
+    if np.count_nonzero(counts) <= 3 and (counts % 1 == 0).all():
+        return f"{inline(_entropy_sum(counts))} = {decimal(entropy(counts))}"
+    return decimal(entropy(counts))
 
 
 def _gini_sum(counts: np.ndarray) -> Formula:

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from course_lib.algorithms.ties import all_largest
 from course_lib.algorithms.tree.learning import NAMES, Learned, Learner
@@ -33,6 +32,11 @@ from course_lib.worked.tree_words import TreeWords
 MAX_NODES = 8
 ENTROPY = "Entropy, H = −Σ p log₂(p), measures how mixed the classes are; p is a class's share."
 GINI = "Gini impurity, 1 − Σ p², measures how mixed the classes are; p is a class's share."
+NO_SPLIT = {
+    "id3": "No attribute has any gain there",
+    "c45": "No allowed split has any gain there",
+    "cart": "No attribute can split it",
+}
 
 
 @dataclass(frozen=True)
@@ -69,16 +73,11 @@ def tree(
     classes, codes = problem.classes()
     learned = learner.learn(problem.features, codes)
     words = TreeWords(learned.training.schema, classes, str(target))
-    if learner.algorithm == "id3" and len(
-        numeric := problem.features.select_dtypes("number").columns
-    ):
+    numeric = problem.features.select_dtypes("number").columns
+    if learner.algorithm == "id3" and len(numeric):
         problem.notes.append(f"ID3 treats the numbers in {in_words(numeric)} as categories.")
-        problem.query |= {
-            n: category(problem.features[n], problem.query[n])
-            for n in numeric
-            if n in problem.query
-        }
-
+        for name in numeric.intersection(list(problem.query)):
+            problem.query[name] = category(problem.features[name], problem.query[name])
     steps = [problem.first_step(GINI if learner.algorithm == "cart" else ENTROPY)]
     steps += _growing(learner, learned, words, problem)
     if learner.algorithm == "c45":
@@ -96,9 +95,7 @@ def tree(
     ]
     prediction, chances = None, {}
     if problem.query:
-        values = words.schema.encode(
-            pd.DataFrame([problem.query]).reindex(columns=problem.features.columns)
-        )
+        values = words.schema.encode(problem.query_row())
         steps.append(Step("Follow the query", _follow(learned.tree, values, words, learner)))
         shares = class_shares(learned.tree, values)[0]
         winners = [classes[i] for i in all_largest(shares)]
@@ -148,10 +145,7 @@ def _growing(learner: Learner, learned: Learned, words: TreeWords, problem: Prob
         for branch, child in enumerate(node.children[:MAX_TERMS]):
             fate = _fate(child, node, len(path) + 1, words, learner)
             blocks.append(Text(f"The branch {words.branch(node.split, branch)} {fate}"))
-        if len(node.children) > MAX_TERMS:
-            blocks.append(
-                Text(f"The other {len(node.children) - MAX_TERMS} branches are left out.")
-            )
+        blocks += phrases.left_out(len(node.children), MAX_TERMS, "more branch", "more branches")
         steps.append(Step(f"{'Where' if path else 'At'} {words.place(path)}", blocks))
     if hidden := _count_splits(root) - len(steps):
         size = f"The tree grows to {len([*root.leaves()]):,} leaves and {depth(root)} levels."
@@ -178,10 +172,7 @@ def _fate(node: Node, parent: Node | None, level: int, words: TreeWords, learner
     elif node.counts.sum() < 2 * learner.min_leaf:
         why = f"That is too few for two branches of {counted(learner.min_leaf, 'row')}"
     else:
-        why = {
-            "id3": "No attribute has any gain there",
-            "c45": "No allowed split has any gain there",
-        }.get(learner.algorithm, "No attribute can split it")
+        why = NO_SPLIT[learner.algorithm]
     tied = len(all_largest(node.counts)) > 1
     rule = (
         "The classes tie, and we take the first in sorted order" if tied else "The majority decides"

@@ -85,7 +85,7 @@ class TreeWords:
         group = None if node.split else node.majority(parent)
         name = self.attribute(node.split) + "?" if node.split else typed(self.classes[group or 0])
         is_cut = node.split is not None and level == levels
-        lines = [name + " …" * is_cut, f"({self.tally(np.round(node.counts, 1))})"]
+        lines = [f"{name} …" if is_cut else name, f"({self.tally(np.round(node.counts, 1))})"]
         needed = 0.45 + INCHES_PER_LETTER * max(map(len, [*lines, edge]))
         right, xs = left, []
         for branch, child in enumerate(() if is_cut else node.children):

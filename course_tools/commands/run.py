@@ -14,6 +14,7 @@ from course_lib.datasets.downloads import obtain
 from course_lib.datasets.registry import DOWNLOADS
 from course_lib.errors import CourseError
 from course_tools import execution, folders
+from course_tools.writing import write_whole
 
 MAX_WORKERS = 4  # each kernel can take several hundred megabytes
 
@@ -21,7 +22,7 @@ MAX_WORKERS = 4  # each kernel can take several hundred megabytes
 def main(lectures: list[str], save: bool) -> int:
     paths = folders.lectures(folders.course_folder(), lectures)
     _download_ahead(paths)
-    print(f"Running {len(paths)} lecture{'s' * (len(paths) != 1)}.", flush=True)
+    print(f"Running {len(paths)} lecture{'' if len(paths) == 1 else 's'}.", flush=True)
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS))
     failures = 0
     try:
@@ -62,7 +63,5 @@ def _run(path: Path, save: bool) -> str:
         raise CourseError(f"{outcome}, so it was not saved. Run `course fetch` first.")
     if path.read_bytes() != before:
         raise CourseError(f"{outcome}, but was edited meanwhile, so it was not saved.")
-    draft = path.with_suffix(".saving")  # a crash mid-write must not cost the notebook
-    draft.write_text(nbformat.writes(notebook) + "\n", "utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, (nbformat.writes(notebook) + "\n").encode("utf-8"))
     return f"{outcome}, saved"

@@ -8,18 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from course_lib.errors import InputError
+from course_tools.writing import write_whole
 
 
 def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def save(path: Path, content: bytes) -> None:
-    """Write the whole file or none of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 class Folder:
@@ -60,7 +53,7 @@ class Folder:
             self._written.add(digest(content))
             with (self.root / ".written").open("a", encoding="utf-8") as log:
                 log.write(digest(content) + "\n")
-        save(path, content)
+        write_whole(path, content)
 
     @cached_property
     def _written(self) -> set[str]:

@@ -14,9 +14,10 @@ from course_lib import practice
 from course_lib.errors import InputError, unknown
 from course_lib.solution import as_html, as_markdown
 from course_tools.homework import master
-from course_tools.homework.folder import Folder, save
+from course_tools.homework.folder import Folder
 from course_tools.homework.roster import Student
 from course_tools.homework.runner import plain
+from course_tools.writing import write_whole
 
 FORMAT = 1
 
@@ -52,7 +53,7 @@ class Record:
 
     def save(self, folder: Folder) -> None:
         text = json.dumps({"format": FORMAT, **asdict(self)}, indent=1, ensure_ascii=False)
-        save(folder.root / self.name / "record.json", text.encode())
+        write_whole(folder.root / self.name / "record.json", text.encode())
 
     def enrol(self, student: Student, key: bytes) -> None:
         """Deal a new student's problems. Whoever has some keeps them."""

@@ -14,11 +14,12 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook, SubmittedNotebook
 
 from course_tools.homework import master
-from course_tools.homework.folder import Folder, save
+from course_tools.homework.folder import Folder
 from course_tools.homework.marking import as_typed
 from course_tools.homework.record import Record
 from course_tools.homework.release import file_name
 from course_tools.homework.roster import Student
+from course_tools.writing import write_whole
 
 FORMGRADER = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader"
 HEAD = (
@@ -92,7 +93,7 @@ class Reports:
         """A doubt about another download stands, until one of its students has a file matched."""
         kept = [old for old in self.doubts if old[2] != source and old[1] and not ids & {*old[1]}]
         self.doubts = kept + [[text, sorted(s.id for s in whom), source] for text, whom in new]
-        save(self.unmatched, json.dumps(self.doubts, indent=1).encode())
+        write_whole(self.unmatched, json.dumps(self.doubts, indent=1).encode())
 
     def finish(self) -> None:
         doubts = [(text, whom) for text, whom, _ in self.doubts]

@@ -1,8 +1,6 @@
 """Seasonal ARIMA models, chosen by the stepwise search of Hyndman and Khandakar (2008)."""
 
 from course_lib.algorithms.arima.fit import ArimaFit
-from course_lib.algorithms.arima.model import Model
-from course_lib.algorithms.arima.search import neighbours, stepwise_search
 from course_lib.algorithms.arima.selection import auto_arima, fit_arima
 
-__all__ = ["ArimaFit", "Model", "auto_arima", "fit_arima", "neighbours", "stepwise_search"]
+__all__ = ["ArimaFit", "auto_arima", "fit_arima"]

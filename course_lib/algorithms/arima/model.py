@@ -35,7 +35,9 @@ class Model(NamedTuple):
     def names(self) -> list[str]:
         counts = {"ar": self.p, "ma": self.q, "sar": self.P, "sma": self.Q}
         names = [f"{kind}{lag + 1}" for kind, count in counts.items() for lag in range(count)]
-        return names + ["drift" if self.d or self.D else "intercept"] * self.constant
+        if self.constant:
+            names.append("drift" if self.d or self.D else "intercept")
+        return names
 
     def split(self, coefficients: np.ndarray) -> list[list[float]]:
         """The ar, ma, sar, sma and constant parts of a vector of coefficients."""

@@ -44,10 +44,11 @@ class C45:
         sizes = tables.sum(axis=0)
         gains = information_gain(tables) * sizes.sum(axis=0) / rows.counts.sum()
         allowed = (sizes >= self.min_leaf - SLACK).sum(axis=0) >= 2
+        widths = data.n_categories.tolist()
         return [
-            (id3.multiway(column, size), tables[:, :size, i], gains[i])
+            (id3.multiway(column, widths[column]), tables[:, : widths[column], i], gains[i])
             for i, column in enumerate(data.categorical.tolist())
-            if allowed[i] and (size := int(data.n_categories[column]))
+            if allowed[i]
         ]
 
     def cuts(self, rows: Rows) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from course_lib.algorithms.tree.rows import Rows
 from course_lib.errors import InputError
 
 MAX_TO_ENUMERATE = 12  # categories; they have 2,047 two-way splits
+NOT_ALLOWED = 2  # as an impurity, worse than any real one
 
 
 @dataclass(frozen=True)
@@ -26,30 +27,27 @@ class Cart:
         return [Candidate(split, table, before - after, after) for split, table, after in found]
 
     def impurities(self, tables: np.ndarray) -> np.ndarray:
-        """What each split leaves, or 2 (worse than any) where a side would be too small."""
+        """What each split leaves, or NOT_ALLOWED where a side would be too small."""
         big_enough = tables.sum(axis=0).min(axis=0) >= self.min_leaf
-        return np.where(big_enough, self.measure(tables), 2)
+        return np.where(big_enough, self.measure(tables), NOT_ALLOWED)
 
     def _thresholds(self, rows: Rows) -> list[tuple[Split, np.ndarray, float]]:
         values, tables, is_real = rows.threshold_tables()
-        after = np.where(is_real, self.impurities(tables), 2)
+        after = np.where(is_real, self.impurities(tables), NOT_ALLOWED)
         best_cuts = is_largest(-after.T, NOISE).argmax(axis=1).tolist()
-        return [
-            (
-                Split(column, midpoint(*values[cut : cut + 2, i])),
-                tables[:, :, cut, i],
-                after[cut, i],
-            )
-            for i, column in enumerate(rows.training.numeric.tolist())
-            if after[cut := best_cuts[i], i] < 2
-        ]
+        found = []
+        for i, (column, cut) in enumerate(zip(rows.training.numeric, best_cuts, strict=True)):
+            if after[cut, i] < NOT_ALLOWED:
+                split = Split(int(column), midpoint(*values[cut : cut + 2, i]))
+                found.append((split, tables[:, :, cut, i], after[cut, i]))
+        return found
 
     def _subsets(self, rows: Rows) -> list[tuple[Split, np.ndarray, float]]:
         found, by_category = [], rows.category_tables()
         for i, column in enumerate(rows.training.categorical.tolist()):
             present, on_left, tables = subset_tables(by_category[:, :, i])
             after = self.impurities(tables)
-            if (after < 2).any():
+            if (after < NOT_ALLOWED).any():
                 best = all_largest(-after, NOISE)[0]
                 split = subset_split(column, present, on_left[best])
                 found.append((split, tables[:, :, best], after[best]))

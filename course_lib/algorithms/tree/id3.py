@@ -19,12 +19,12 @@ def winners(candidates: list[Candidate]) -> list[Candidate]:
 def candidates(rows: Rows) -> list[Candidate]:
     """One for each categorical attribute that still varies among the rows."""
     data, tables = rows.training, rows.category_tables()
-    gains = information_gain(tables).tolist()
+    gains, sizes = information_gain(tables).tolist(), data.n_categories.tolist()
     varies = np.count_nonzero(tables.sum(axis=0), axis=0) > 1
     return [
-        Candidate(multiway(column, size), tables[:, :size, i], gains[i], gains[i])
-        for i, column in enumerate(data.categorical.tolist())
-        if varies[i] and (size := int(data.n_categories[column]))
+        Candidate(multiway(column, sizes[column]), tables[:, : sizes[column], i], gain, gain)
+        for i, (column, gain) in enumerate(zip(data.categorical.tolist(), gains, strict=True))
+        if varies[i]
     ]
 
 

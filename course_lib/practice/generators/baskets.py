@@ -41,10 +41,11 @@ class _Sales:
         self.found: Any = next(r for r in rules if [r.antecedent, r.consequent] == sides[:2])
 
     def counting(self, *sides: int) -> Step:
-        lines = [
-            Math(f"with {self.names[i]}: {plus(terms)}" + f" = {sum(terms)}" * (len(terms) > 1))
-            for i, terms in ((i, self.terms[i]) for i in sides)
-        ]
+        lines = []
+        for side in sides:
+            terms = self.terms[side]
+            total = f" = {sum(terms)}" if len(terms) > 1 else ""
+            lines.append(Math(f"with {self.names[side]}: {plus(terms)}{total}"))
         return Step("Count", [Text("A basket counts whatever else it holds."), *lines])
 
     def confidence(self) -> Math:
@@ -113,6 +114,8 @@ def frequent_itemsets(dice: Dice) -> Draft:
     def pairs(test: Callable[[str], bool]) -> frozenset[str]:
         return frozenset(filter(test, map("".join, combinations("ABCDE", 2))))
 
+    above_only = pairs(lambda pair: count(pair) > least)
+    candidates = pairs(lambda pair: min(map(count, pair)) >= least)
     require(3 <= len(pairs(lambda pair: count(pair) >= least)) <= 6)
     solution = worked.apriori(baskets, min_count=least, max_size=2)
     return Draft(
@@ -125,12 +128,8 @@ def frequent_itemsets(dice: Dice) -> Draft:
         label="frequent pairs",
         answer=frozenset("".join(sorted(s)) for s in solution.answer.itemsets if len(s) == 2),
         slips={
-            "You dropped the pairs that are exactly on the threshold. They pass.": pairs(
-                lambda pair: count(pair) > least
-            ),
-            "Those are the candidates. Two frequent items need not make a frequent pair.": pairs(
-                lambda pair: min(map(count, pair)) >= least
-            ),
+            "You dropped the pairs that are exactly on the threshold. They pass.": above_only,
+            "Those are the candidates. Two frequent items can make a rare pair.": candidates,
         },
         hints=[
             "Turn the support into a count. Only frequent items can make a frequent pair.",

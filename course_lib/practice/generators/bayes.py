@@ -53,6 +53,7 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
     solution = worked.naive_bayes(data | {target: labels}, target, query, alpha=alpha)
     asked = " and ".join(f"{name} = {value}" for name, value in query.items())
     smoothing = "Add 1 to every count in the likelihoods, but not in the priors."
+    totals = f" Smoothing adds 3 to the totals for {wide}, and 2 for {narrow}." if alpha else ""
     return Draft(
         "Naive Bayes with smoothing" if alpha else "Naive Bayes",
         [
@@ -67,8 +68,7 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
         hints=[
             "Score each class: its prior times one likelihood for each attribute. Then divide the"
             " score of yes by the sum of both scores.",
-            f"The priors are {sizes['yes']}/{n} for yes and {sizes['no']}/{n} for no."
-            + f" Smoothing adds 3 to the totals for {wide}, and 2 for {narrow}." * alpha,
+            f"The priors are {sizes['yes']}/{n} for yes and {sizes['no']}/{n} for no.{totals}",
             f"Of the {sizes['yes']} yes rows, the counts for {asked} are {counts['yes'][0]} and"
             f" {counts['yes'][1]}. Of the {sizes['no']} no rows, they are {counts['no'][0]} and"
             f" {counts['no'][1]}.",

@@ -104,10 +104,10 @@ def linkage_height(dice: Dice) -> Draft:
     merges = {name: list(agglomerate(matrix.copy(), name)) for name in LINKAGES}
     heights = {name: [merge.height for merge, _ in merges[name]] for name in LINKAGES}
     require(apart(*(each[2] for each in heights.values())) and apart(*heights[linkage]))
+    require(not any(merge.tied for merge, _ in merges[linkage]))
     names = list("ABCDE")
     data = {"id": names} | dict(zip(names, matrix, strict=True))
     solution = worked.hierarchical(data, linkage=linkage, distances=True)
-    require("a tie" not in solution.to_text())
     joins = [
         " with ".join(f"{{{listed(side)}}}" for side in merge) for merge in solution.answer.merges
     ]

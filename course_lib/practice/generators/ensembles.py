@@ -6,7 +6,6 @@ from course_lib import worked
 from course_lib.practice.dice import Dice
 from course_lib.practice.draft import Draft, require
 from course_lib.practice.writing import table_of
-from course_lib.solution import Step, Table
 from course_lib.solution.notation import decimal, in_words
 
 QUESTIONS = [
@@ -64,13 +63,16 @@ def adaboost_weight(dice: Dice) -> Draft:
     require(len(answer.errors) == 2 and all(0 < round(e, 9) < 0.5 for e in answer.errors))
     require(all("yes" in stump and "no" in stump for stump in answer.stumps))
     rounds = [solution.step(f"Round {number}").part(2) for number in (1, 2)]
-    wrong, wrong_again = map(_mistakes, rounds)
+    wrong, wrong_again = answer.mistakes
     halfway = [1 / (2 * len(wrong) if i in wrong else 2 * (n - len(wrong))) for i in range(n)]
     row = dice.pick([dice.pick(wrong), dice.whole(0, n - 1)])
     missed, error = row in wrong_again, answer.errors[1]
 
     def reweighted(error: float) -> float:
         return halfway[row] / (2 * error if missed else 2 * (1 - error))
+
+    unscaled = halfway[row] * ((1 - error) / error) ** (0.5 if missed else -0.5)
+    rounded_error = sum(round(halfway[i], 4) for i in wrong_again)
 
     return Draft(
         "AdaBoost's weights",
@@ -85,8 +87,7 @@ def adaboost_weight(dice: Dice) -> Draft:
         answer=answer.weights[row],
         slips={
             "That is the weight after the first round. There is one more.": halfway[row],
-            "You didn't divide by the sum of the new weights.": halfway[row]
-            * ((1 - error) / error) ** (0.5 if missed else -0.5),
+            "You didn't divide by the sum of the new weights.": unscaled,
             "You counted the second stump's mistakes. Its error is the sum of their weights.": (
                 reweighted(len(wrong_again) / n)
             ),
@@ -102,13 +103,5 @@ def adaboost_weight(dice: Dice) -> Draft:
         steps=rounds,
         places=4,
         slack=2,
-        rounded=round(halfway[row], 4)
-        * reweighted(sum(round(halfway[i], 4) for i in wrong_again))
-        / halfway[row],
+        rounded=round(halfway[row], 4) * reweighted(rounded_error) / halfway[row],
     )
-
-
-def _mistakes(step: Step) -> list[int]:
-    """The rows that a round's table of weights marks as wrong."""
-    weights = next(block for block in step.blocks if isinstance(block, Table))
-    return [i for i, row in enumerate(weights.rows) if "wrong" in row]

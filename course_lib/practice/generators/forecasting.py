@@ -21,6 +21,7 @@ def arma_forecast(dice: Dice) -> Draft:
     error = dice.sign() * dice.whole(2, 8)
     first = c + phi * last + theta * error
     second = c + phi * first
+    no_error, wrong_sign = c + phi * (c + phi * last), second - 2 * phi * theta * error
     ma = f"{signed(decimal(theta))} × {signed(decimal(error))}"
     return Draft(
         "An ARMA forecast",
@@ -35,11 +36,9 @@ def arma_forecast(dice: Dice) -> Draft:
         answer=second,
         slips={
             "That is tomorrow's forecast. Go one day further.": first,
-            "You left out today's error, which moves tomorrow's forecast.": c
-            + phi * (c + phi * last),
+            "You left out today's error, which moves tomorrow's forecast.": no_error,
             "You used today's error twice. Tomorrow's is forecast as 0.": second + theta * error,
-            "Your error has the wrong sign: it is actual less forecast.": second
-            - 2 * phi * theta * error,
+            "Your error has the wrong sign: it is actual less forecast.": wrong_sign,
         },
         hints=[
             "Forecast tomorrow, then feed that back in. An error still to come is forecast as 0.",

@@ -2,6 +2,8 @@
 
 import math
 
+from scipy.special import expit
+
 from course_lib import worked
 from course_lib.practice.dice import Dice
 from course_lib.practice.draft import Draft, require
@@ -15,10 +17,6 @@ EVENTS = [  # what y = 1 means, an attribute that helps, and one that hinders
     ("a loan is repaid", "savings", "debts"),
     ("a seedling survives", "waterings", "frosts"),
 ]
-
-
-def _sigmoid(logit: float) -> float:
-    return 1 / (1 + math.exp(-logit))
 
 
 def logistic_probability(dice: Dice) -> Draft:
@@ -42,8 +40,8 @@ def logistic_probability(dice: Dice) -> Draft:
         slips={
             "That is the logit. Turn it into odds, and then into a probability.": logit,
             "Those are the odds. The probability is odds/(1 + odds).": math.exp(logit),
-            "That is the probability of the opposite. Check the exponent's sign.": _sigmoid(-logit),
-            "You left out the intercept.": _sigmoid(logit - b[0]),
+            "That is the probability of the opposite. Check the exponent's sign.": expit(-logit),
+            "You left out the intercept.": expit(logit - b[0]),
         },
         hints=[
             "Put the values into the formula, then use p = 1/(1 + exp(−logit)).",

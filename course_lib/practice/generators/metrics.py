@@ -18,13 +18,9 @@ DETECTORS = [  # the classifier, what it sorts, the positive class and the negat
 def _matrix(dice: Dice) -> tuple[int, int, int, int, list[Block | str]]:
     who, things, yes, no = dice.pick(DETECTORS)
     tp, fp, fn, tn = dice.whole(12, 60), *dice.sample(range(3, 35), 2), dice.whole(40, 140)
-    return tp, fp, fn, tn, [
-        f'{who} was tested on {tp + fp + fn + tn} {things}. The positive class is "{yes}".',
-        table(
-            ["", f"predicted {no}", f"predicted {yes}"],
-            [[f"actually {no}", tn, fp], [f"actually {yes}", fn, tp]],
-        ),
-    ]  # fmt: skip
+    opening = f'{who} was tested on {tp + fp + fn + tn} {things}. The positive class is "{yes}".'
+    rows = [[f"actually {no}", tn, fp], [f"actually {yes}", fn, tp]]
+    return tp, fp, fn, tn, [opening, table(["", f"predicted {no}", f"predicted {yes}"], rows)]
 
 
 def precision_recall(dice: Dice) -> Draft:
@@ -33,18 +29,18 @@ def precision_recall(dice: Dice) -> Draft:
     among = {"precision": "predicted positive", "recall": "actually positive"}
     solution = worked.confusion(tp=tp, fp=fp, fn=fn, tn=tn)
     metrics = solution.answer.metrics
+    mixed_up = f"That is the {other}. For {asked}, divide by the number {among[asked]}."
     return Draft(
         "Precision and recall",
         [*matrix, f"What is the {asked}?"],
         label=asked,
         answer=metrics[asked],
         slips={
-            f"That is the {other}. For {asked}, divide by the number {among[asked]}.": metrics[
-                other
-            ],
+            mixed_up: metrics[other],
             "That is the accuracy, which also counts the true negatives.": metrics["accuracy"],
-            f"That is the {asked} of the negative class.": tn
-            / (tn + (fp if other == "precision" else fn)),
+            f"That is the {asked} of the negative class.": solution.answer.by_class["negative"][
+                asked
+            ],
         },
         hints=[
             f"The {asked} looks only at the cases that are {among[asked]}.",

@@ -117,6 +117,7 @@ def pagerank_pass(dice: Dice) -> Draft:
     require(len(sources) >= 2 and round(received * n, 9) != 1)
     passes = pagerank_passes(links, damping)
     _, rank, free = next(passes), next(passes)[node], (1 - damping) / n
+    unsplit = free + damping * len(sources) / n
     return Draft(
         "One pass of PageRank",
         [
@@ -130,8 +131,7 @@ def pagerank_pass(dice: Dice) -> Draft:
         slips={
             "You left out the damping.": received,
             "You left out the (1 − d)/n that every page gets.": damping * received,
-            "A page splits its rank among its links. You passed it on whole.": free
-            + damping * len(sources) / n,
+            "A page splits its rank among its links. You passed it on whole.": unsplit,
             "The 1 − d is shared among all n pages.": 1 - damping + damping * received,
         },
         hints=[

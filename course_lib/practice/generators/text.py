@@ -31,7 +31,7 @@ def tfidf_weight(dice: Dice) -> Draft:
     documents = [" ".join(text) for text in texts]
     answer = worked.tfidf(documents).answer
     weight, idf = answer.weights.loc[name, term], math.log2(n / df)
-    uses = sum(text.count(term) for text in texts)
+    by_uses = count / length * math.log2(n / sum(text.count(term) for text in texts))
     working: list[Block] = [
         Math("tf = ", Over(str(count), str(length))),
         Text(f'Of the {n} documents, {df} hold "{term}".'),
@@ -52,9 +52,7 @@ def tfidf_weight(dice: Dice) -> Draft:
             "You used the natural logarithm. This idf needs log₂.": weight * math.log(2),
             "You used log₁₀. This idf needs log₂.": weight * math.log10(2),
             "You used the raw count. Divide it by the document's length.": weight * length,
-            "You counted every use of the word. df counts documents.": count
-            / length
-            * math.log2(n / uses),
+            "You counted every use of the word. df counts documents.": by_uses,
         },
         hints=[
             "The weight is tf × idf. N counts all the documents, and df those that hold the word.",
