@@ -100,6 +100,12 @@ def logistic_step(q):
     return -q.numbers[-1] * (up - down) / 2e-5
 
 
+def mailing_lift(q):
+    bought = np.concatenate([np.arange(size) < buyers for size, buyers in q.values()])
+    contacted = np.arange(len(bought)) < round(len(bought) * q.numbers[-1] / 100)
+    return metrics.precision_score(bought, contacted) / bought.mean()
+
+
 def svm_margin(q):
     model = SVC(kernel="linear", C=1e6, tol=1e-10).fit(q.values(1, 3), q.values(3).ravel())
     assert set(model.support_) == {0, 1, 2}
@@ -200,6 +206,7 @@ REFERENCES = {
     "naive-bayes-smoothed": naive_bayes,
     "precision-recall": confusion,
     "f1-score": confusion,
+    "mailing-lift": mailing_lift,
     "auc": auc,
     "distance": lambda q: distance.minkowski(*q.values(), p=2 if "Euclidean" in q.text else 1),
     "knn-mean": knn_mean,

@@ -15,6 +15,7 @@ TOPICS = {
     "forecasting": ("arma-forecast", "differencing"),
     "text": ("tfidf-weight", "cosine-similarity"),
     "networks": ("closeness", "betweenness", "pagerank-pass"),
+    "business": ("mailing-lift",),
 }
 TOPIC_OF = {kind: topic for topic, names in TOPICS.items() for kind in names}
 

@@ -15,19 +15,32 @@ from course_lib.algorithms.logistic import (
 from course_lib.errors import InputError
 from course_lib.solution import Block, Math, Over, Step, Table, Text
 from course_lib.solution.blocks import Formula
-from course_lib.solution.notation import FIRST_TERMS, decimal, joined, signed, subscript, vector
+from course_lib.solution.notation import (
+    FIRST_TERMS,
+    decimal,
+    joined,
+    listed,
+    signed,
+    subscript,
+    vector,
+)
 from course_lib.worked import phrases
 from course_lib.worked.points import dot
 from course_lib.worked.problem import Problem
 
 LOSS = (
     "The log loss is the mean of −ln(p) over the positive rows and −ln(1 − p) over the others. Its"
-    " slope in a coefficient is the mean of (p − y) × x, where y is 1 or 0, and x is 1 for b₀."
+    " slope in a coefficient is the mean of (p − y) × x, where y is 1 or 0, and x is 1 for b."
 )
 
 
+def symbol(place: int) -> str:
+    """The intercept is b, and the weights are w₁, w₂ and so on."""
+    return f"w{subscript(place)}" if place else "b"
+
+
 def symbolic(names: list[str]) -> Formula:
-    return joined(" + ", ["b₀", *(f"b{subscript(i)} × {name}" for i, name in enumerate(names, 1))])
+    return joined(" + ", ["b", *(f"{symbol(i)} × {name}" for i, name in enumerate(names, 1))])
 
 
 def descend(
@@ -44,7 +57,7 @@ def _step(
 ) -> Step:
     step = next(gradient_steps(design, y, start, rate))
     misses = step.probabilities - y
-    opening = f"Start from b = {vector(start)}."
+    opening = f"Start from ({listed(map(symbol, range(len(start))))}) = {vector(start)}."
     blocks: list[Block] = [Text(opening if start.any() else f"{opening} Then every p is 0.5.")]
     if start.any():
         cases = zip(problem.names, design @ start, step.probabilities, y, misses, strict=True)
@@ -56,11 +69,11 @@ def _step(
             dot(misses, design[:, j]) if j else joined(" + ", misses, lambda m: signed(decimal(m)))
         )
         mean: Formula = [Over("1", str(len(y))), " × [", total, "]"]
-        blocks.append(Math(f"slope in b{subscript(j)} = ", mean, f" = {decimal(slope)}"))
+        blocks.append(Math(f"slope in {symbol(j)} = ", mean, f" = {decimal(slope)}"))
     blocks.append(Text(f"Step against the slope, at a learning rate of {decimal(rate)}."))
     for j, slope in enumerate(slopes[:FIRST_TERMS]):
         move = f"{decimal(start[j])} − {decimal(rate)} × {signed(decimal(slope))}"
-        blocks.append(Math(f"b{subscript(j)} = {move} = {decimal(round(step.after[j], 14))}"))
+        blocks.append(Math(f"{symbol(j)} = {move} = {decimal(round(step.after[j], 14))}"))
     blocks += phrases.left_out(len(slopes), FIRST_TERMS, "more coefficient")
     before, after = (-log_likelihood(design, y, b) / len(y) for b in (start, step.after))
     outcome = f"The log loss goes from {decimal(before)} to {decimal(after)}."
@@ -93,17 +106,20 @@ def fit(
     with np.errstate(over="ignore"):
         cases = zip(b, errors, b / errors, p_values, np.exp(b), strict=True)
     summary = [[name, *map(decimal, case)] for name, case in zip(names, cases, strict=True)]
+    summary[0][-1] = ""  # the intercept compares nothing, so it has no odds ratio
     blocks: list[Block] = [
         Text(
             "Gradient steps would creep to the lowest log loss, which is the highest likelihood."
             " Newton's method also uses the curvature, and gets there from zero in a few steps."
         ),
-        Table.of(["step", *(f"b{subscript(j)}" for j in range(len(b))), "log-likelihood"], rows),
+        Table.of(["step", *map(symbol, range(len(b))), "log-likelihood"], rows),
         Text(
-            "Each z is a coefficient over its standard error, and tests whether it could be 0."
-            " One more unit of an attribute multiplies the odds by its exp(b)."
+            "The Wald test divides a coefficient by its standard error, to see if it could be 0."
+            " One more unit of an attribute multiplies the odds by its odds ratio, exp(w)."
         ),
-        Table.of(["term", "b", "standard error", "z", "p-value", "exp(b)"], summary),
+        Table.of(
+            ["term", "coefficient", "standard error", "Wald", "p-value", "odds ratio"], summary
+        ),
     ]
     _, first_step = descend(problem, design, y, np.zeros(len(b)), rate, 1)
     return b, errors, p_values, [*first_step, Step("The maximum-likelihood fit", blocks)]

@@ -188,7 +188,7 @@ def _by_row(
     if len(b) == 2 and abs(b[1]) > 1e-12:
         cut = Over(decimal(-b[0]), decimal(b[1]))
         blocks.append(
-            Math(f"p = 0.5 where {header[1]} = −b₀/b₁ = ", cut, f" = {decimal(-b[0] / b[1])}")
+            Math(f"p = 0.5 where {header[1]} = −b/w₁ = ", cut, f" = {decimal(-b[0] / b[1])}")
         )
     return Step("Row by row", blocks)
 

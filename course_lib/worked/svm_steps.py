@@ -52,7 +52,7 @@ def svm(
     positive: Any = None,
     columns: Sequence[str] | None = None,
 ) -> Solution[SvmAnswer]:
-    """The widest margin between two classes: hard by default, soft with a penalty `C`."""
+    """The widest margin between two classes: hard by default, soft with `C`, the price of slack."""
     if C is not None:
         within("C", C, 0, 1e12, above=True)
     problem = prepare(table, target, query, columns)
@@ -65,7 +65,7 @@ def svm(
     if machine is None:
         raise InputError(
             "No line separates these two classes (they are not linearly separable), so there is no"
-            " hard margin. Allow some rows inside a soft margin with a penalty, such as C=1."
+            " hard margin. Allow a soft margin by giving slack a price, such as C=1."
         )
     w, alpha = machine.w, machine.alpha
     b = _clean(machine.b)

@@ -64,12 +64,12 @@ def logistic_step(dice: Dice) -> Draft:
     return Draft(
         "One step of gradient descent",
         [
-            f"In this table y = 1 means that {event}. The model is logit = b₀ + b₁ × {name}.",
+            f"In this table y = 1 means that {event}. The model is logit = b + w₁ × {name}.",
             table_of(data),
-            "Start from b₀ = b₁ = 0, and take one step of gradient descent on the mean log loss,"
-            f" at a learning rate of {rate}. What is b₁ then?",
+            "Start from b = w₁ = 0, and take one step of gradient descent on the mean log loss,"
+            f" at a learning rate of {rate}. What is w₁ then?",
         ],
-        label="b₁",
+        label="w₁",
         answer=solution.answer.coefficients[name],
         slips={
             "You stepped uphill. Subtract the slope, which uses p − y.": rate * slope,
@@ -77,9 +77,9 @@ def logistic_step(dice: Dice) -> Draft:
             "You left out the learning rate.": -slope,
         },
         hints=[
-            f"The slope of the loss in b₁ is the mean of (p − y) × {name}. Step against it.",
+            f"The slope of the loss in w₁ is the mean of (p − y) × {name}. Step against it.",
             f"At the start every p is 0.5, so p − y is {vector(errors)}.",
             f"The slope is {decimal(slope)}.",
         ],
-        steps=[up_to(solution.step("Gradient step 1"), "b₁ =")],
+        steps=[up_to(solution.step("Gradient step 1"), "w₁ =")],
     )

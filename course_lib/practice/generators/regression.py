@@ -63,41 +63,39 @@ def least_squares(dice: Dice) -> Draft:
 def soft_threshold(dice: Dice) -> Draft:
     target, names = dice.pick(MODELS)
     sizes, penalty = np.array(dice.sample(range(2, 50), 4)) / 10, dice.whole(5, 20) / 10
-    b = sizes * [1, 1, -1, -1]
+    z = sizes * [1, 1, -1, -1]
     row = np.array([dice.sign() * dice.whole(1, 3) for _ in names])
     require(apart(penalty, *sizes) and (sizes < penalty).sum() in (1, 2))
-    w = np.sign(b) * np.maximum(sizes - penalty, 0)
+    w = np.sign(z) * np.maximum(sizes - penalty, 0)
     base = dice.whole(20, 60)
 
-    def predict(coefficients: np.ndarray) -> float:
-        return base + math.fsum(coefficients * row)
+    def predict(weights: np.ndarray) -> float:
+        return base + math.fsum(weights * row)
 
     working: list[Block] = [
-        Text(f"Move each coefficient {decimal(penalty)} towards zero, and stop at zero."),
-        table_of({"attribute": names, "b": b, "w": w, "value": row, "w × value": w * row}),
+        Text(f"Move each weight {decimal(penalty)} towards zero, and stop at zero."),
+        table_of({"attribute": names, "z": z, "w": w, "value": row, "w × value": w * row}),
         Math(f"prediction = {plus([base, *w * row])} = {decimal(predict(w))}"),
     ]
     return Draft(
         "The LASSO's soft threshold",
         [
             f"A model of {target} has the intercept {base}. Its attributes are standardised and"
-            " uncorrelated, so the LASSO just soft-thresholds each least-squares coefficient b.",
-            table_of({"attribute": names, "b": b, "value in a new row": row}),
-            f"With the threshold at {decimal(penalty)}, what does it predict for the new row?",
+            " uncorrelated, so the LASSO just soft-thresholds each least-squares weight z.",
+            table_of({"attribute": names, "z": z, "value in a new row": row}),
+            f"With the penalty λ = {decimal(penalty)}, what does it predict for the new row?",
         ],
         label="prediction",
         answer=predict(w),
         slips={
-            "You dropped the small coefficients, but the rest must shrink too.": predict(
-                b * (w != 0)
-            ),
-            "You let a coefficient cross zero. It stops there.": predict(b - np.sign(b) * penalty),
-            "That is the least-squares prediction. Shrink the coefficients first.": predict(b),
+            "You dropped the small weights, but the rest must shrink too.": predict(z * (w != 0)),
+            "You let a weight cross zero. It stops there.": predict(z - np.sign(z) * penalty),
+            "That is the least-squares prediction. Shrink the weights first.": predict(z),
         },
         hints=[
-            "Each coefficient becomes sign(b) × max(|b| − threshold, 0). The intercept stays.",
-            f"A coefficient between −{decimal(penalty)} and {decimal(penalty)} becomes zero.",
-            f"The LASSO's coefficients are {listed(map(decimal, w))}.",
+            "Each weight becomes sign(z) × max(|z| − λ, 0). The intercept stays.",
+            f"A weight between −{decimal(penalty)} and {decimal(penalty)} becomes zero.",
+            f"The LASSO's weights are {listed(map(decimal, w))}.",
         ],
         steps=[Step("Shrink, then predict", working)],
         places=1,

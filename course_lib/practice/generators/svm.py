@@ -82,18 +82,18 @@ def svm_margin(dice: Dice) -> Draft:
 
 def rbf_kernel(dice: Dice) -> Draft:
     things, names = dice.pick(SORTERS)
-    x, z = np.array(dice.wholes(3, 1, 9)), np.array(dice.wholes(3, 1, 9))
-    gamma, squared = dice.whole(1, 20) / 100, int((x - z) @ (x - z))
+    u, v = np.array(dice.wholes(3, 1, 9)), np.array(dice.wholes(3, 1, 9))
+    gamma, squared = dice.whole(1, 20) / 100, int((u - v) @ (u - v))
     power = round(gamma * squared, 9)
-    require(0.1 < power < 2.5 and (x != z).all())
+    require(0.1 < power < 2.5 and (u != v).all())
     return Draft(
         "The RBF kernel",
         [
             f"An SVM compares two {things} by the RBF (Gaussian) kernel, with γ = {gamma}.",
-            table(["", *names], [["x", *x], ["z", *z]]),
-            "What is K(x, z)?",
+            table(["", *names], [["u", *u], ["v", *v]]),
+            "What is K(u, v)?",
         ],
-        label="K(x, z)",
+        label="K(u, v)",
         answer=math.exp(-power),
         slips={
             "You used the distance. The kernel needs its square.": math.exp(-gamma * squared**0.5),
@@ -101,17 +101,17 @@ def rbf_kernel(dice: Dice) -> Draft:
             "You halved the exponent. γ already holds the 2 of 1/(2σ²).": math.exp(-power / 2),
         },
         hints=[
-            "K(x, z) = exp(−γ ‖x − z‖²).",
-            f"The differences are x − z = {vector(x - z)}.",
+            "K(u, v) = exp(−γ ‖u − v‖²).",
+            f"The differences are u − v = {vector(u - v)}.",
             f"The squared distance is {squared}.",
         ],
         steps=[
             Step(
                 "From distance to similarity",
                 [
-                    Text(f"The differences are x − z = {vector(x - z)}."),
-                    Math(f"‖x − z‖² = {plus((x - z) ** 2)} = {squared}"),
-                    Math(f"K(x, z) = exp(−{gamma} × {squared}) = {decimal(math.exp(-power))}"),
+                    Text(f"The differences are u − v = {vector(u - v)}."),
+                    Math(f"‖u − v‖² = {plus((u - v) ** 2)} = {squared}"),
+                    Math(f"K(u, v) = exp(−{gamma} × {squared}) = {decimal(math.exp(-power))}"),
                 ],
             )
         ],

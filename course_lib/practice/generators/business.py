@@ -1,0 +1,46 @@
+"""Reading a ranked list of customers."""
+
+from course_lib.practice.dice import Dice
+from course_lib.practice.draft import Draft
+from course_lib.practice.writing import plus, table_of
+from course_lib.solution import Block, Math, Step, Text
+from course_lib.solution.notation import decimal, ratio
+
+SHOPS = ["A seed merchant", "A bookshop", "A wine club", "A theatre"]
+
+
+def mailing_lift(dice: Dice) -> Draft:
+    size, top = 50 * dice.whole(4, 20), dice.whole(2, 3)
+    buyers = sorted(dice.sample(range(5, 150), 5), reverse=True)
+    reached, total, depth = sum(buyers[:top]), sum(buyers), top / 5
+    gain, lift = reached / total, reached / total / depth
+    working: list[Block] = [
+        Text(f"A depth of {depth:.0%} takes the first {top} of the five groups."),
+        Math(f"buyers reached = {plus(buyers[:top])} = {reached}"),
+        Math(f"all buyers = {plus(buyers)} = {total}"),
+        Math("gain = ", ratio(reached, total)),
+        Math(f"lift = {decimal(gain)} ÷ {depth} = {decimal(lift)}"),
+    ]
+    return Draft(
+        "The lift of a mailing",
+        [
+            f"{dice.pick(SHOPS)} sorts its customers by score into five equal groups, best first.",
+            table_of({"group": range(1, 6), "customers": [size] * 5, "buyers": buyers}),
+            f"What is the lift of contacting the list down to a depth of {depth:.0%}?",
+        ],
+        label="lift",
+        answer=lift,
+        slips={
+            "That is the gain. Divide it by the depth.": gain,
+            "That is the share of those contacted who buy.": reached / (top * size),
+            "That is one group's lift. Count the groups above it too.": 5 * buyers[top - 1] / total,
+        },
+        hints=[
+            "The gain is the share of all buyers reached. The lift is the gain over the depth.",
+            f"A depth of {depth:.0%} takes the first {top} groups.",
+            f"They hold {reached} of the {total} buyers.",
+        ],
+        steps=[Step("The gain over the depth", working)],
+        slack=2,
+        rounded=round(gain, 3) / depth,
+    )
