@@ -151,7 +151,9 @@ def test_the_site_reads_and_searches_offline_on_a_phone(page, site):
     expect(page.locator('math[display="block"]').first).to_be_visible()
     page.wait_for_load_state()
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for path in [*site[0].glob("notebooks/*.html"), *site[0].glob("docs/*.html")]:
+        page.goto(f"{site[1]}/{path.parent.name}/{path.name}")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
 
 
 def test_the_site_has_alt_text_and_mathematics_and_no_homework(site):
