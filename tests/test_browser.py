@@ -79,21 +79,24 @@ def lab(tmp_path_factory):
         urllib.request.urlopen(f"{found[1]}/api/shutdown?token={found[2]}", b"").close()
 
 
-def open_lecture(page, lab, lecture):
+def run_lecture(page, lab, lecture):
     address, token = lab
     settings = f"{address}/lab/api/settings/jupyterlab-slideshow:plugin?token={token}"
     assert page.request.put(settings, data={"raw": "{}"}).ok  # an earlier test may have left it on
     page.goto(f"{address}/lab/tree/notebooks/{lecture.name}?reset&token={token}")
     page.wait_for_selector('.jp-Notebook-ExecutionIndicator[data-status="idle"]', state="attached")
+    expect(page.locator(".jp-MarkdownOutput h1")).to_be_visible()
+    page.wait_for_timeout(2000)  # give the widget manager time to join the new kernel
+    page.click('.lm-MenuBar-itemLabel:text-is("Run")')
+    page.click('.lm-Menu-itemLabel:text-is("Run All Cells")')
+    waiting = page.locator(".jp-InputPrompt", has_text="*")
+    expect(waiting).not_to_have_count(0)
+    expect(waiting).to_have_count(0)
 
 
 def test_a_lecture_runs_and_a_slider_changes_its_figure(page, lab):
     page.set_viewport_size({"width": 1280, "height": 20_000})  # unseen cells aren't drawn
-    open_lecture(page, lab, *folders.lectures(ROOT, ["01"]))
-    expect(page.locator(".jp-MarkdownOutput h2", has_text="Exercises")).to_be_visible()
-    page.wait_for_timeout(2000)  # give the widget manager time to join the new kernel
-    page.click('.lm-MenuBar-itemLabel:text-is("Run")')
-    page.click('.lm-Menu-itemLabel:text-is("Run All Cells")')
+    run_lecture(page, lab, *folders.lectures(ROOT, ["01"]))
     figure = page.locator("img.widget-image").first
     before = figure.screenshot()
     source = figure.get_attribute("src")
@@ -108,7 +111,9 @@ def test_every_slide_is_reached_and_fits_the_screen(page, lab, lecture):
     cells = nbformat.reads(lecture.read_text("utf-8"), as_version=4).cells
     types = [cell.metadata.slideshow.slide_type for cell in cells]
     unseen = {i for i, kind in enumerate(types) if kind not in ("skip", "notes")}
-    open_lecture(page, lab, lecture)
+    assert len(cells) - 1 in unseen, "Run All selects the last cell, so it must be on a slide"
+    run_lecture(page, lab, lecture)
+    page.click(".jp-MarkdownOutput h1")
     page.click('[data-command="deck:toggle"]')
     page.wait_for_selector(".jp-Cell.jp-deck-mod-visible")
     for _ in cells:
