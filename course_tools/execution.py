@@ -11,15 +11,15 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from course_lib.display.sliders import WIDGET_VIEW
 from course_tools import jupyter
+from course_tools.notebook_files import drop_widgets, outputs, read_notebook
 
 CELL_TIMEOUT_SECONDS = 600
 
 
 def execute(lecture: Path, **variables: str) -> nbformat.NotebookNode:
     """The lecture with fresh outputs. `variables` are added to the kernel's environment."""
-    notebook = nbformat.reads(lecture.read_text("utf-8"), as_version=4)
+    notebook = read_notebook(lecture)
     # With no folders to search, the only kernel there is runs on this very Python.
     this_python = KernelSpecManager(kernel_dirs=[])
     client = NotebookClient(
@@ -38,17 +38,12 @@ def execute(lecture: Path, **variables: str) -> nbformat.NotebookNode:
     }
     asyncio.run(client.async_execute(cleanup_kc=True, **kernel))
     notebook.metadata.language_info = {"name": "python"}  # no version: any supported one will do
-    for output in _outputs(notebook):
-        output.get("data", {}).pop(WIDGET_VIEW, None)  # its kernel is gone; the still remains
+    drop_widgets(notebook)
     return notebook
 
 
 def stand_ins_shown(notebook: nbformat.NotebookNode) -> list[str]:
     """The data sets that were simulated in this run, going by their banners."""
     return [
-        name for each in _outputs(notebook) if (name := each.get("metadata", {}).get("stand_in"))
+        name for each in outputs(notebook) if (name := each.get("metadata", {}).get("stand_in"))
     ]
-
-
-def _outputs(notebook: nbformat.NotebookNode) -> list[nbformat.NotebookNode]:
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]

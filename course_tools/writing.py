@@ -1,6 +1,11 @@
-"""Write a file so that a crash can't cost what it held before."""
+"""Write files without losing what was there before."""
 
 from pathlib import Path
+
+
+def is_taken(folder: Path) -> bool:
+    """Whether a file or a folder with something in it has this name."""
+    return folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 from course_lib.errors import InputError
 from course_tools.exam import moodle, pages, printing
 from course_tools.exam.dealing import deal
+from course_tools.writing import is_taken
 
 
 def main(topics: list[str], variants: int, title: str, seed: int | None, output: Path) -> int:
-    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+    if is_taken(output):
         raise InputError(f"{output} already exists. Name a new folder with --output.")
     exam = deal(title, topics, variants, secrets.randbits(64) if seed is None else seed)
     files = {"moodle.xml": moodle.to_xml(exam)}

@@ -39,12 +39,10 @@ def main(action: str, folder: Path, name: str = "", **options: Any) -> int:
         return 0
     record = Record.load(place, name)
     if action == "grade":
-        on, timeout, memory = (
-            not options.pop("no_sandbox"),
-            *map(options.pop, ["timeout", "memory"]),
-        )
+        on = not options.pop("no_sandbox")
+        sandbox = Sandbox(on, options.pop("timeout"), options.pop("memory"))
         options["jobs"] = math.ceil(options["jobs"] or min(4, os.cpu_count() or 1))
-        grading.grade(place, record, sandbox=Sandbox(on, timeout, memory), **options)
+        grading.grade(place, record, sandbox=sandbox, **options)
     elif action == "due":
         gradebook.set_due(place, record, **options)
     else:

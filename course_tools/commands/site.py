@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from course_lib.errors import CourseError, InputError
 from course_tools import folders
 from course_tools.site.sources import gather
+from course_tools.writing import is_taken
 
 TITLE = "Data Mining, Worked Out"
 SETTINGS = {
@@ -35,7 +36,7 @@ def main(folder: Path) -> int:
         raise CourseError('It needs the site extra: use start.py, or pip install ".[site]".')
     from sphinx.application import Sphinx
 
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if is_taken(folder):
         raise InputError(f"{folder} already exists. Name a new folder.")
     print("Building the site.", flush=True)
     with TemporaryDirectory() as scratch:

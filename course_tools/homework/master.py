@@ -4,12 +4,12 @@ import re
 from copy import deepcopy
 from pathlib import Path
 
-import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
 from course_lib.errors import InputError
+from course_tools.notebook_files import read_notebook
 
 MARKER = re.compile(
     r"\s*(?:# *|\*\*)(Problem|Answer|Test|Written): *([\w-]{1,50})"
@@ -44,12 +44,8 @@ def notebook(cells: list[NotebookNode], **facts: object) -> NotebookNode:
 
 def read(path: Path, *, written: bool = True) -> list[NotebookNode]:
     """The master's cells, built afresh: none of its outputs or metadata comes along."""
-    try:
-        found = nbformat.reads(path.read_text("utf-8"), as_version=4).cells
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise InputError(f"{path} is not a readable notebook: {error}") from error
     cells: list[NotebookNode] = []
-    for number, cell in enumerate(found, 1):
+    for number, cell in enumerate(read_notebook(path).cells, 1):
         try:
             problem = 1 + sum(role(each) == "problem" for each in cells)
             new = _expand(cell, number, problem)

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import nbformat
 
-from course_lib.display.sliders import WIDGET_VIEW
-from course_lib.errors import InputError
 from course_tools import folders
+from course_tools.notebook_files import drop_widgets, read_notebook
 
 CONTENTS = """
 ```{{toctree}}
@@ -27,9 +26,10 @@ def gather(course: Path, source: Path) -> None:
     for path in filter(Path.exists, [*manual, *extras, *lectures]):
         copy = source / path.relative_to(course)
         copy.parent.mkdir(exist_ok=True)
-        shutil.copyfile(path, copy)
         if path in lectures:
-            _prepare(copy)
+            copy.write_text(_for_the_web(path), "utf-8")
+        else:
+            shutil.copyfile(path, copy)
 
     front_page = (course / "README.md").read_text("utf-8")
     manual += filter(Path.exists, [course / "CONTRIBUTING.md"])
@@ -39,15 +39,11 @@ def gather(course: Path, source: Path) -> None:
     (source / "index.md").write_text(front_page, "utf-8")
 
 
-def _prepare(lecture: Path) -> None:
-    try:
-        notebook = nbformat.reads(lecture.read_text("utf-8"), as_version=4)
-    except ValueError as error:
-        raise InputError(f"{lecture.name} is not a readable notebook: {error}") from error
+def _for_the_web(lecture: Path) -> str:
+    notebook = read_notebook(lecture)
+    drop_widgets(notebook)
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.metadata.get("jupyter", {}).get("source_hidden"):
             cell.metadata["tags"] = ["hide-input"]
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)  # the web has no kernel: show the still
-    lecture.write_text(nbformat.writes(notebook), "utf-8")
+    return nbformat.writes(notebook)
