@@ -3,17 +3,65 @@
 import csv
 import json
 import re
+import shutil
+from contextlib import contextmanager
+from unittest import mock
 
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.api import Gradebook
 
 from course_tools.cli import main
 from course_tools.folders import CODE_FOLDER
+from course_tools.homework.explain import Test
 from course_tools.homework.folder import Folder
+from course_tools.homework.kernel import Result
 from course_tools.homework.master import role
 from course_tools.homework.record import Record
 from course_tools.homework.release import student_notebook
+from course_tools.homework.runner import plain
 
 MASTERS = CODE_FOLDER / "homework"
+SANDBOX = [] if shutil.which("bwrap") else ["--no-sandbox"]
+SMALL = [
+    "# Problem: auc (2 points)",
+    "# Answer: double\ndef double(x):\n    # BEGIN SOLUTION\n    return 2 * x\n    # END SOLUTION",
+    "# Test: double (3 points)\nassert double(2) == 4",
+    "# Test: again (1 point)\nassert double(3) == 6",
+]
+WRITTEN = "**Written: why (4 points)**\n\nWhy?\n\n### BEGIN SOLUTION\nIt doubles.\n### END SOLUTION"
+
+
+def write_master(root, code=SMALL, written=WRITTEN, name="small"):
+    """A lecturer's own master, which is quick to mark. Gives its folder."""
+    cells = [new_markdown_cell("# Small"), *map(new_code_cell, code), new_markdown_cell(written)]
+    (masters := root / "masters").mkdir(parents=True, exist_ok=True)
+    nbformat.write(new_notebook(cells=cells), masters / f"{name}.ipynb")
+    return masters
+
+
+class InProcess:
+    """Runs the tests' own harmless cells at once, where the sandbox is not what is tested."""
+
+    def __init__(self, sandbox, stop, answers, theirs):
+        self.answers, self.theirs, self.names = answers, theirs, {}
+
+    def run(self, code, test=False):
+        error = Test(self.theirs).run(code, self.names)
+        values = {k: repr(plain(self.names[k])) for k in self.answers if k in self.names}
+        return Result(error, values=values)
+
+    def close(self):
+        pass
+
+
+@contextmanager
+def in_process():
+    with (
+        mock.patch("course_tools.homework.marking.Kernel", InProcess),
+        mock.patch("course_tools.homework.sandbox.Sandbox.fault", return_value=""),
+    ):
+        yield
 
 
 class Class:
@@ -27,16 +75,29 @@ class Class:
         (self.folder.root / "course.key").write_text("0" * 64, "utf-8")  # the same deal each time
         self.release(ids, "--masters", masters, *options)
 
+    @classmethod
+    def at(cls, root, name):
+        """A class that was released before."""
+        course = cls.__new__(cls)
+        course.root, course.name, course.folder = root, name, Folder(root / "marking")
+        course.inbox, course.record = root / "inbox", Record.load(course.folder, name)
+        return course
+
     def course(self, action, *options):
         return main(
             ["homework", action, self.name, *map(str, options), f"--folder={self.folder.root}"]
         )
 
     def release(self, ids, *options):
-        with (self.root / "class.csv").open("w", encoding="utf-8", newline="") as file:
-            rows = [(each, f"Student {n}") for n, each in enumerate(ids)]
-            csv.writer(file).writerows([("id", "name"), *rows])
-        assert self.course("release", "--roster", self.root / "class.csv", *options) == 0
+        """`ids` is a list, or the path of a roster."""
+        roster = ids
+        if isinstance(ids, list):
+            with (roster := self.root / "class.csv").open(
+                "w", encoding="utf-8", newline=""
+            ) as file:
+                rows = [(each, f"Student {n}") for n, each in enumerate(ids)]
+                csv.writer(file).writerows([("id", "name"), *rows])
+        assert self.course("release", "--roster", roster, *options) == 0
         self.record = Record.load(self.folder, self.name)
 
     def blank(self, who):
@@ -63,10 +124,36 @@ class Class:
         assert self.course("grade", self.inbox, *options) == 0
         return self.marks()
 
+    def download(self, name, files):
+        """A folder with these notebooks or bytes, by their paths."""
+        (folder := self.root / name).mkdir(exist_ok=True)
+        for path, each in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(
+                each if isinstance(each, bytes) else json.dumps(each).encode()
+            )
+        return folder
+
+    def run(self, action, *options):
+        """The marks after a command that must succeed."""
+        assert self.course(action, *options) == 0
+        return self.marks()
+
+    def by_hand(self, who, part, score=None, comment=None):
+        """What formgrader does."""
+        with Gradebook(self.folder.database) as book:
+            if comment:
+                book.find_comment(part, self.name, self.name, who).manual_comment = comment
+            else:
+                book.find_grade(part, self.name, self.name, who).manual_score = score
+            book.db.commit()
+
+    def table(self, name):
+        with (self.folder.root / self.name / name).open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
     def marks(self):
-        path = self.folder.root / self.name / "marks.csv"
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            return {row["id"]: row for row in csv.DictReader(file)}
+        return {row["id"]: row for row in self.table("marks.csv")}
 
     def lost(self, row):
         """The points lost, by part. A pending answer has lost none."""
@@ -80,6 +167,19 @@ class Class:
 
 def cell(notebook, name):
     return next(each for each in notebook.cells if each.id == name)
+
+
+def changed(notebook, name, old, new):
+    assert old in cell(notebook, name).source
+    cell(notebook, name).source = cell(notebook, name).source.replace(old, new)
+    return notebook
+
+
+def added(notebook, after, *cells):
+    """New cells under the one named. A string is a code cell."""
+    place = notebook.cells.index(cell(notebook, after)) + 1
+    notebook.cells[place:place] = [new_code_cell(c) if isinstance(c, str) else c for c in cells]
+    return notebook
 
 
 def _starts_with(code):

@@ -15,24 +15,31 @@ from hypothesis import strategies as st
 
 pytest.importorskip("nbgrader")
 
-from homework_class import MASTERS, Class
+from homework_class import Class, in_process, write_master
 
 from course_lib import worked
 from course_lib.errors import InputError
 from course_tools.cli import main
 from course_tools.commands.init import student_files
 from course_tools.folders import CODE_FOLDER
-from course_tools.homework import grading, master, roster, submissions
+from course_tools.homework import master, roster, submissions, times
 from course_tools.homework.checks import from_scratch
 from course_tools.homework.marking import as_typed
 from course_tools.homework.roster import Student
-from course_tools.homework.submissions import File, collect, match
+from course_tools.homework.senders import Senders
+from course_tools.homework.submissions import collect
 
-NAME = "bayes_and_metrics"
+NAME = "small"
 CLASS = [
     *(Student("007", "Élève Numéro Un"), Student("123", "Student Two")),
     *(Student("1", "Same Name"), Student("s4", "Same Name"), Student("s5", "学生 五")),
 ]
+
+
+@pytest.fixture(autouse=True, scope="module")
+def no_sandbox():
+    with in_process():
+        yield
 
 
 def zipped(files):
@@ -50,33 +57,79 @@ def zipped(files):
         ("twostudent_LATE_55_66_hw-1.ipynb", "123"),
         ("Homework 1_s4_attempt_2027-03-01-10-00-00_hw.ipynb", "s4"),
         ("007_hw (1).ipynb", "007"),
-        ("Same Name_9_assignsubmission_file_/s4_Same-Name_hw.ipynb", "s4"),
+        ("007.zip/123_hw.ipynb", "007"),
+        ("Course-Homework 1-77/Student Two_9_assignsubmission_file_hw.ipynb", "123"),
+        ("Homework_1_123_attempt_2027-03-01-10-00-00_hw.ipynb", "123"),
+        ("hw_1_123_attempt_2027-03-01-10-00-00_hw.ipynb", "123"),
         ("学生 五_9_assignsubmission_file/hw.ipynb", "s5"),
         ("Same Name_9_assignsubmission_file/hw.ipynb", None),
-        ("Student Two_9_assignsubmission_file/007_hw.ipynb", None),
+        ("Same Name_9_assignsubmission_file_/s4_Same-Name_hw.ipynb", None),
+        ("Student Two_9_assignsubmission_file/007_hw.ipynb", "123"),
+        ("Homework 1_edeux_attempt_2027-03-01-10-00-00_007_hw.ipynb", None),
+        ("Nobody_9_assignsubmission_file/007_hw.ipynb", None),
+        ("nobody_55_66_007_hw.ipynb", None),
+        ("123/007_hw.ipynb", None),
         ("Another Student Two_hw.ipynb", None),
         ("7_hw.ipynb", None),
         ("hw (1).ipynb", None),
     ],
 )
 def test_a_file_is_matched_or_listed(path, owner):
-    matched, doubts = match([File(path)], CLASS)
-    assert [each.id for each in matched] == [owner] * bool(owner)
-    assert len(doubts) == (owner is None)
+    assert Senders(CLASS).of(path).sender == (owner or "")
 
 
-def test_identical_copies_count_once_and_different_ones_are_listed():
-    files = [File("007.pdf", b"p"), File("007.ipynb", b"a"), File("007 (1).ipynb", b"a")]
-    matched, doubts = match([*files, File("123.ipynb", b"a"), File("123 (1).ipynb", b"b")], CLASS)
-    assert matched == {CLASS[0]: files[1]}
-    assert [whom for _, whom in doubts] == [{CLASS[1]}]
+PLATFORMS = [
+    "{name}_{number}_assignsubmission_file/",
+    "{name}_{number}_assignsubmission_file_",
+    "{squeezed}_LATE_{number}_990002_",
+    "Homework_1_{id}_attempt_2027-03-01-16-59-00_",
+]
+CHOSEN = ["007", "Élève Numéro Un", "numerouneleve_5_6", "x_007_attempt_2027-01-01-00-00-00", "x"]
+CHOSEN += ["Élève Numéro Un_7_assignsubmission_file", "x.zip/"]
+
+
+@given(st.sampled_from(PLATFORMS), st.lists(st.sampled_from(CHOSEN), min_size=1), st.booleans())
+def test_what_a_student_calls_a_file_changes_nothing(platform, words, is_enrolled):
+    name, who = ("Student Two", "123") if is_enrolled else ("Not Enrolled", "xyz")
+    start = platform.format(name=name, squeezed=name.replace(" ", "").lower(), id=who, number=55)
+    origin = Senders(CLASS).of(start + "_".join(words) + "_hw.ipynb")
+    assert origin == Senders(CLASS).of(start + "hw.ipynb")
+    assert origin.sender == who * is_enrolled
+
+
+def test_a_platforms_number_comes_before_a_name():
+    twins = [
+        Student("a", "Same Name", "41", "8801", "x_y"),
+        Student("b", "Same Name", "42", "8802"),
+    ]
+    senders = Senders([*twins, Student("c", "Only One", "43", "8803", "y")])
+    assert senders.of("Same Name_42_assignsubmission_file/a.ipynb").sender == "b"
+    assert senders.of("Participant_41_assignsubmission_file/b.ipynb").sender == "a"
+    assert senders.of("namesame_8802_1_a.ipynb").sender == "b"
+    assert senders.of("HW_x_y_attempt_2027-03-01-10-00-00_c.ipynb").sender == "a"
+    namesake = senders.of("Only One_99_assignsubmission_file/c.ipynb")
+    assert (namesake.sender, namesake.candidates) == ("", ("c",))
 
 
 def test_only_blackboards_own_stamp_gives_a_time():
-    stamp = "_attempt_2027-03-01-10-00-00_hw.ipynb"
-    assert grading._time_in(f"Homework_s4{stamp}") == grading.gradebook.utc("2027-03-01 10:00")
-    assert grading._time_in(f"Student Two_9_assignsubmission_file/x{stamp}") is None
-    assert grading._time_in(f"twostudent_5_6_x{stamp}") is None
+    stamp, senders = "_attempt_2027-03-01-10-00-00_hw.ipynb", Senders(CLASS)
+    assert senders.of(f"Homework_s4{stamp}").stamp == times.stored("2027-03-01 10:00")
+    assert not senders.of(f"Student Two_9_assignsubmission_file/x{stamp}").stamp
+    assert not senders.of(f"twostudent_5_6_x{stamp}").stamp
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Monday, 1 March 2027, 4:59 PM", "Monday, March 1, 2027, 4:59\u202fPM", "1 March 2027, 16:59"],
+)
+def test_moodles_times_are_read(text):
+    assert times.utc(text) == times.utc("2027-03-01 16:59")
+
+
+@pytest.mark.parametrize("text", ["01/03/2027 16:59", "2027-03-01", "lundi, 1 mars 2027, 16:59"])
+def test_an_ambiguous_time_is_refused(text):
+    with pytest.raises(InputError, match="Write the time"):
+        times.utc(text)
 
 
 def test_zips_are_distrusted(tmp_path, monkeypatch):
@@ -91,7 +144,7 @@ def test_zips_are_distrusted(tmp_path, monkeypatch):
     }
     (tmp_path / "all.zip").write_bytes(zipped(inside))
     files = collect(tmp_path / "all.zip")
-    found = {student.id: file for student, file in match(files, CLASS)[0].items()}
+    found = {Senders(CLASS).of(file.path).sender: file for file in files}
     assert (found["007"].content, found["123"].content) == (b"a", b"b")
     assert "over the limit" in found["s4"].fault
     assert "damaged" in found["s5"].fault
@@ -118,18 +171,20 @@ def test_awkward_rosters_stay_text(tmp_path):
     rows = "ID,Name,Identifier\n007,Élève Un,Participant 41\n../x,=SUM(A1),\nNA,../x,\n"
     (tmp_path / "class.csv").write_text(rows, "utf-8")
     common = [NAME, "--folder", str(folder := tmp_path / "marking")]
-    release = ["--roster", str(tmp_path / "class.csv"), "--masters", str(MASTERS), "--no-written"]
+    release = ["--roster", str(tmp_path / "class.csv"), "--no-written"]
+    release += ["--masters", str(write_master(tmp_path))]
     assert main(["homework", "release", *common, *release]) == 0
     assert main(["homework", "marks", *common]) == 0
     marks = list(csv.reader((folder / NAME / "marks.csv").read_text("utf-8-sig").splitlines()))
     assert [row[:4] for row in marks[1:]] == [
-        ["007", "Élève Un", "", "32"],
-        ["../x", "'=SUM(A1)", "", "32"],
-        ["NA", "../x", "", "32"],
+        ["007", "Élève Un", "", "6"],
+        ["../x", "'=SUM(A1)", "", "6"],
+        ["NA", "../x", "", "6"],
     ]
     files = collect(folder / NAME / f"{NAME}.zip")
     assert files[0].path.startswith("Élève Un_41_assignsubmission_file/007_")
-    assert len(match(files, roster.read(tmp_path / "class.csv"))[0]) == 3
+    senders = Senders(roster.read(tmp_path / "class.csv").students)
+    assert [senders.of(file.path).sender for file in files] == ["007", "../x", "NA"]
     assert len(list((folder / NAME / "release").iterdir())) == 3
     assert "*" in (folder / ".gitignore").read_text("utf-8").split()
 
@@ -149,12 +204,13 @@ def test_a_bad_roster_is_refused(tmp_path, rows, message):
 
 
 def test_releasing_again_keeps_what_was_dealt(tmp_path):
-    course = Class(tmp_path, NAME, ["a"])
+    course = Class(tmp_path, NAME, ["a"], masters=(masters := write_master(tmp_path)))
     first = course.record
     (course.folder.root / "course.key").write_text("1" * 64, "utf-8")
     course.release(["a", "late"], "--masters", tmp_path / "gone")
     assert (course.record.cells, course.record.dealt["a"]) == (first.cells, first.dealt["a"])
-    assert course.record.dealt["late"] != Class(tmp_path / "b", NAME, ["late"]).record.dealt["late"]
+    other = Class(tmp_path / "b", NAME, ["late"], masters=masters)
+    assert course.record.dealt["late"] != other.record.dealt["late"]
 
 
 @pytest.mark.parametrize(

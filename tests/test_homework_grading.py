@@ -1,4 +1,4 @@
-"""One batch that holds every broken kind of submission, and what a lecturer does afterwards."""
+"""One batch that holds every broken kind of submission, and what the sandbox keeps out."""
 
 import html
 import shutil
@@ -6,15 +6,13 @@ import socket
 from html.parser import HTMLParser
 from pathlib import Path
 
-import nbformat
 import pytest
 
 pytest.importorskip("nbgrader")
 
-from homework_class import BROKEN, MASTERS, Class, cell
+from homework_class import BROKEN, MASTERS, Class, cell, write_master
 from nbconvert import HTMLExporter
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from nbgrader.api import Gradebook
 
 from course_tools.homework import grading, sandbox
 from course_tools.homework.master import points
@@ -32,12 +30,6 @@ import course_lib
 writable = os.access(course_lib.__file__, os.W_OK)
 print("probe:", seen, connected, os.environ.get("A_PASSWORD"), writable)
 """
-SMALL = [
-    "# Problem: auc (2 points)",
-    "# Answer: double\ndef double(x):\n    # BEGIN SOLUTION\n    return 2 * x\n    # END SOLUTION",
-    "# Test: double (3 points)\nassert double(2) == 4",
-    "# Test: again (1 point)\nassert double(3) == 6",
-]
 
 
 @pytest.fixture(scope="module")
@@ -53,12 +45,7 @@ def batch(tmp_path_factory):
 
 @pytest.fixture
 def small(tmp_path):
-    """A lecturer's own master, which is quick to mark."""
-    cells = [new_markdown_cell("# Small"), *map(new_code_cell, SMALL)]
-    cells.append(new_markdown_cell("**Written: why (4 points)**\n\nWhy?"))
-    (masters := tmp_path / "masters").mkdir()
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), masters / "small.ipynb")
-    return Class(tmp_path, "small", ["007", "008"], masters=masters)
+    return Class(tmp_path, "small", ["007", "008"], masters=write_master(tmp_path))
 
 
 def with_code(notebook, *sources):
@@ -83,6 +70,7 @@ def test_a_classmates_notebook_loses_the_by_hand_marks(batch):
     }
     assert len(differ) >= 4
     assert set(batch.lost(batch.rows["copier"])) == differ
+    assert (batch.rows["copier"]["status"], batch.rows["copier"]["mark"]) == ("check", "")
     assert "issued to another id, 'absent'" in batch.rows["copier"]["notes"]
 
 
@@ -90,7 +78,7 @@ def test_missing_and_pending_are_not_zero(batch):
     assert (batch.rows["absent"]["mark"], batch.rows["absent"]["status"]) == ("", "missing")
     row = batch.rows["stripped"]
     assert (row["mark"], row["so_far"], row["written-advice"]) == ("", "32", "pending")
-    assert "Score: 32.0 / 32.0" in batch.page("stripped")
+    assert "Not final. So far: 32 of 36" in batch.page("stripped")
 
 
 def test_feedback_explains_without_showing_hidden_tests_or_the_rubric(batch):
@@ -161,49 +149,12 @@ def test_a_cell_that_does_not_run_earns_nothing(small):
     assert [row["so_far"] for row in small.grade().values()] == ["0", "0"]
 
 
-def test_a_test_that_is_never_reached_earns_nothing(small, monkeypatch):
+def test_a_test_that_is_never_reached_goes_to_the_lecturer(small, monkeypatch):
     monkeypatch.setattr("course_tools.homework.kernel.TIMEOUTS_IN_ALL", 1)
     small.hand_in("007", with_code(small.solved("007"), *["while True: pass"] * 3))
     row = small.grade("--timeout", 0.5)["007"]
-    assert row["so_far"] == "0"
+    assert (row["status"], row["test-double"], row["test-again"]) == ("pending",) * 3
     assert "test-again: Not reached" in row["notes"]
-
-
-def test_an_interrupted_run_resumes(small, monkeypatch):
-    marked, mark = [], grading.mark
-
-    def interrupted(record, student, *rest):
-        marked.append(student.id)
-        if marked == ["007", "008"]:
-            raise KeyboardInterrupt
-        return mark(record, student, *rest)
-
-    monkeypatch.setattr(grading, "mark", interrupted)
-    for who in ("007", "008"):
-        small.hand_in(who, small.solved(who))
-    assert small.course("grade", small.inbox, "--jobs", 1) == 130
-    assert [row["so_far"] for row in small.grade().values()] == ["6", "6"]
-    assert marked == ["007", "008", "008"]
-
-
-def test_regrading_keeps_manual_marks_and_edited_files(small):
-    small.hand_in("007", small.solved("007"))
-    small.grade()
-    with Gradebook(small.folder.database) as book:
-        book.find_grade("written-why", "small", "small", "007").manual_score = 2.5
-        book.db.commit()
-    (small.folder.root / "small" / "marks.csv").write_text("mine", "utf-8")
-    assert small.grade("--again")["007"]["mark"] == "8.5"
-    assert (small.folder.root / "small" / "marks (edited 1).csv").read_text("utf-8") == "mine"
-    small.hand_in("007", with_code(small.solved("007"), "pass"))
-    row = small.grade()["007"]
-    assert (row["mark"], row["notes"]) == ("8.5", "Manual marks were for an earlier file.")
-
-    (small.inbox / "007_homework (1).ipynb").write_bytes(b"{}")
-    row = small.grade()["007"]
-    assert (row["mark"], row["status"]) == ("", "check")
-    small.inbox = small.root / "masters"  # another download, with nothing of theirs
-    assert small.grade()["007"]["status"] == "check"
 
 
 def test_a_fault_in_marking_one_file_spares_the_others(small, monkeypatch):
@@ -212,28 +163,3 @@ def test_a_fault_in_marking_one_file_spares_the_others(small, monkeypatch):
     for who in ("007", "008"):
         small.hand_in(who, small.solved(who))
     assert [row["status"] for row in small.grade().values()] == ["check", "pending"]
-
-
-def test_due_dates_extensions_and_penalties(small):
-    assert small.course("due", "2027-03-01 17:00Z") == 0
-    assert small.course("due", "2027-03-03 17:00Z", "--student", "008") == 0
-    for who in ("007", "008"):
-        small.hand_in(who, small.solved(who))
-    assert "unknown, so there is no penalty" in small.grade()["007"]["notes"]
-    times = small.root / "times.csv"
-    times.write_text("id,submitted\n007,2027-03-02 20:00+01:00\n008,2027-03-02 19:00Z\n", "utf-8")
-    row = small.grade("--times", times)["007"]
-    assert (row["hours_late"], row["penalty"], row["so_far"]) == ("26", "0", "6")
-    assert small.course("due", "2027-03-01 17:00Z", "--penalty", 10) == small.course("marks") == 0
-    assert [(r["penalty"], r["so_far"]) for r in small.marks().values()] == [("2", "4"), ("0", "6")]
-    assert "penalty of 2 points" in html.unescape(small.page("007"))
-
-
-def test_a_format_1_record_is_still_marked(tmp_path):
-    stored = Path(__file__).parent / "homework_format_1"
-    course = Class.__new__(Class)
-    course.name, course.inbox = "small", stored / "inbox"
-    course.folder = grading.Folder(tmp_path)
-    (tmp_path / "small").mkdir()
-    shutil.copy(stored / "record.json", tmp_path / "small")
-    assert {who: row["so_far"] for who, row in course.grade().items()} == {"007": "6", "008": "4"}

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import tomllib
 import zipfile
 from pathlib import Path
@@ -12,11 +11,9 @@ import pytest
 
 pytest.importorskip("nbgrader")
 
-from homework_class import MASTERS, Class, cell
+from homework_class import MASTERS, SANDBOX, Class, cell
 
 from course_tools.homework.master import points, role
-
-SANDBOX = [] if shutil.which("bwrap") else ["--no-sandbox"]
 
 
 def grouped(mistakes, cells):
@@ -61,6 +58,8 @@ def course(request, tmp_path_factory):
 def test_the_master_scores_full_marks(course):
     assert course.lost(course.rows["right"]) == {}
     assert (course.rows["right"]["status"], course.rows["right"]["notes"]) == ("pending", "")
+    marked = json.loads(course.folder.marked(course.name, "right").read_bytes())
+    assert not [each["source"] for each in marked["cells"] if each["id"].startswith("extra")]
 
 
 def test_the_blank_scores_none(course):
@@ -74,6 +73,14 @@ def test_wrong_solutions_lose_the_right_marks(course):
         assert course.lost(course.rows[who]) == expected, list(group)
         assert not course.rows[who]["notes"], f"one of {list(group)} doesn't even run"
     assert any("Write this yourself" in course.page(who) for who in course.wrong)
+
+
+def test_every_lost_test_shows_what_was_expected(course):
+    for who in course.wrong:
+        cells = nbformat.read(course.folder.marked(course.name, who), 4).cells
+        for said in (c.outputs[0].text for c in cells if c.id in course.lost(course.rows[who])):
+            assert re.search(r"(?m)^(Call|Calls such as|Your .*): ", said), said
+            assert re.search(r"(?m)^Expected|^Write this yourself|^\w+Error: ", said), said
 
 
 def test_it_has_every_kind_of_part(course):

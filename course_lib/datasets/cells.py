@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from codecs import BOM_UTF16_LE
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,9 @@ def read_cells(
     path: str | Path, sheet: str | int | None = None, encoding: str | None = None
 ) -> Sheet:
     path = Path(path).expanduser()
-    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+    # What Blackboard calls an .xls file is text in UTF-16.
+    is_xls = path.suffix.lower() == ".xls" and not _read_bytes(path).startswith(BOM_UTF16_LE)
+    if is_xls or path.suffix.lower() in (".ods", ".numbers"):
         raise InputError(f"{path.name} is in a format we can't read. Save it as xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         found = _workbook(path, sheet)
@@ -115,11 +118,21 @@ def _workbook(path: Path, wanted: str | int | None) -> Sheet:
 def _page(name: str, page: Any) -> Sheet:
     page.reset_dimensions()  # some programs state the wrong size
     numbered, cells = [], 0
-    for line, row in enumerate(page.iter_rows(values_only=True), 1):
-        numbered.append((line, [str(v).upper() if isinstance(v, bool) else v for v in row]))
+    for line, row in enumerate(page.iter_rows(), 1):
+        numbered.append((line, list(map(_as_shown, row))))
         if (cells := cells + len(row)) > MAX_CELLS:
             raise InputError(f"{name} is over the limit of {MAX_CELLS:,} cells.")
     return _sheet(name, numbered, "")
+
+
+def _as_shown(cell: Any) -> Any:
+    """Under the number format 000, the id 7 shows as 007, and a CSV file would have it so."""
+    if isinstance(cell.value, bool):
+        return str(cell.value).upper()
+    if isinstance(cell.value, int) and set(cell.number_format) == {"0"}:
+        padded = str(cell.value).zfill(len(cell.number_format))
+        return padded if padded != str(cell.value) else cell.value
+    return cell.value
 
 
 def _sheet(name: str, numbered: list[tuple[int, list[Any]]], delimiter: str) -> Sheet:

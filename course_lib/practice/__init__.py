@@ -10,6 +10,7 @@ __getattr__, __dir__, __all__ = lazy_names(
         "Slip": ".key",
         "Verdict": ".verdict",
         "check_code": ".coding",
+        "check_form": ".form",
         "kinds": ".catalogue",
         "problem": ".dealing",
         "topics": ".catalogue",

@@ -1,6 +1,7 @@
 """Everything needed to mark an answer, in a form that can be stored."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,12 @@ from course_lib.practice.verdict import Verdict, is_blank
 Answer = float | str | frozenset[str]
 FORMAT = 1
 FLOAT_NOISE = 1e-9
+FORMS = {
+    "number": 'one number. Write a decimal with a point, or in quotes a fraction ("p/q") or a'
+    " percentage",
+    "word": "a word. Write it in quotes",
+    "set": 'a set. Write its members in quotes, with commas between them: "XY, XZ"',
+}
 
 
 @dataclass(frozen=True)
@@ -27,16 +34,19 @@ class Key:
     tolerance: float = 0.0
     slips: tuple[Slip, ...] = ()
 
+    @property
+    def form(self) -> str:
+        if isinstance(self.answer, frozenset):
+            return "set"
+        return "word" if isinstance(self.answer, str) else "number"
+
     def check(self, given: object) -> Verdict:
         """Never raises, and never gives the answer away."""
-        try:
+        with suppress(Exception):
             if is_blank(given):
                 return Verdict("not attempted", "Not attempted yet.")
-            readings = self._read(given)
-        except Exception:  # an odd object can fail in any way, and is then just unreadable
-            readings = []
-        if not readings:
-            return Verdict("wrong", f"That can't be read as {self._form()}.")
+        if not (readings := self.read(given)):
+            return Verdict("wrong", f"That can't be read as {FORMS[self.form]}.")
         if self._matches(readings, self.answer):
             return Verdict("right", "Right.")
         if isinstance(self.answer, float) and not self.tolerance:  # its slips are stored rounded
@@ -73,23 +83,20 @@ class Key:
             " Mark it with the release that made it, or a later one."
         )
 
-    def _read(self, given: object) -> list[Any]:
-        if isinstance(self.answer, frozenset):
-            of_letters = all(str(each).isalpha() and str(each).isupper() for each in self.answer)
-            return reading.sets(given, of_letters)
-        return reading.words(given) if isinstance(self.answer, str) else reading.numbers(given)
+    def read(self, given: object) -> list[Any]:
+        """What `given` could mean as an answer of this form."""
+        try:
+            if isinstance(self.answer, frozenset):
+                letters = all(str(each).isalpha() and str(each).isupper() for each in self.answer)
+                return reading.sets(given, letters)
+            return reading.words(given) if self.form == "word" else reading.numbers(given)
+        except Exception:  # an odd object can fail in any way, and is then just unreadable
+            return []
 
     def _matches(self, readings: list[Any], target: Answer, leeway: int = 1) -> bool:
         if isinstance(target, str | frozenset):
-            return self._read(target)[0] in readings
+            return self.read(target)[0] in readings
         return any(abs(each - target) <= leeway * self.tolerance + FLOAT_NOISE for each in readings)
-
-    def _form(self) -> str:
-        if isinstance(self.answer, frozenset):
-            return 'a set. Write its members in quotes, with commas between them: "XY, XZ"'
-        if isinstance(self.answer, str):
-            return "a word. Write it in quotes"
-        return 'one number. Write a decimal, or in quotes a fraction ("p/q") or a percentage'
 
 
 def _stored(answer: Answer) -> float | str | list[str]:

@@ -2,19 +2,14 @@
 
 import math
 import os
+import sqlite3
 import sysconfig
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from course_lib.errors import CourseError, InputError
-from course_tools import jupyter
+from course_lib.errors import CourseError
 from course_tools.homework.folder import Folder
-
-# Formgrader alone: a notebook editor would run a student's code outside the sandbox.
-EXTENSIONS = {"nbgrader.server_extensions.formgrader": True} | dict.fromkeys(
-    ["jupyterlab", "notebook", "jupyter_lsp", "jupyter_server_terminals"], False
-)
 
 
 def main(action: str, folder: Path, name: str = "", **options: Any) -> int:
@@ -23,51 +18,65 @@ def main(action: str, folder: Path, name: str = "", **options: Any) -> int:
             "This needs nbgrader. Run it as `python start.py homework ...`, which installs that;"
             ' with conda, run `pip install -e ".[teach]"` in the course folder.'
         )
-    from nbgrader.api import Gradebook
-
-    from course_tools.homework import gradebook, grading, release, reports
-    from course_tools.homework.record import Record
-    from course_tools.homework.sandbox import Sandbox
+    from sqlalchemy.exc import DBAPIError
 
     # To make a gradebook, nbgrader runs `alembic` by name, and start.py does not activate .venv.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     place, name = Folder(folder), name.removesuffix(".ipynb")
     if action == "formgrader":
-        return _formgrader(place, **options)
-    if action == "release":
-        release.release(place, name, **options)
-        return 0
-    record = Record.load(place, name)
-    if action == "grade":
-        on = not options.pop("no_sandbox")
-        sandbox = Sandbox(on, options.pop("timeout"), options.pop("memory"))
-        options["jobs"] = math.ceil(options["jobs"] or min(4, os.cpu_count() or 1))
-        grading.grade(place, record, sandbox=sandbox, **options)
-    elif action == "due":
-        gradebook.set_due(place, record, **options)
-    else:
-        with Gradebook(place.database) as book:
-            reports.Reports(place, record, book).finish()
+        from course_tools.homework import formgrader
+
+        return formgrader.serve(place, **options)
+    try:
+        place.key() if action == "release" else place.require_released(name)
+        with place.locked():
+            _run(action, place, name, **options)
+    except (OSError, DBAPIError, sqlite3.Error) as error:
+        raise CourseError(
+            f"Stopped while working in {place.root}: {getattr(error, 'orig', error)}. No mark is"
+            " lost. Mend that, and run the command again."
+        ) from error
     return 0
 
 
-def _formgrader(folder: Folder, port: int, no_browser: bool) -> int:
-    if not (folder.root / "autograded").is_dir():
-        raise InputError(f"Nothing is graded in {folder.root}. Grade first, or give --folder.")
-    # Formgrader lists what has these folders. They stay empty, so Autograde there runs nothing.
-    for marked in folder.root.glob("autograded/*/*/*.ipynb"):
-        for place in ("source", f"submitted/{marked.parents[1].name}"):
-            (folder.root / place / marked.stem).mkdir(parents=True, exist_ok=True)
-    if not (config := folder.root / "nbgrader_config.py").exists():
-        config.write_text(
-            'get_config().Exchange.root = "source"  # unused, but must exist\n', "utf-8"
-        )
-    print("When you are done, press Ctrl-C twice and run `course homework marks NAME`.", flush=True)
-    settings = [
-        *("--ServerApp.ip=127.0.0.1", f"--ServerApp.port={port}", "--ServerApp.allow_root=True"),
-        f"--ServerApp.open_browser={not no_browser}",
-        "--ServerApp.default_url=/formgrader/gradebook",
-        *(f"--ServerApp.jpserver_extensions={name}={on}" for name, on in EXTENSIONS.items()),
-    ]
-    os.environ.pop("JUPYTER_TOKEN", None)  # so that Jupyter makes a new one, and prints it
-    return jupyter.run_module(["jupyter_server", *settings], folder.root)
+def _run(
+    action: str,
+    folder: Folder,
+    name: str,
+    timeout: float = 30,
+    memory: float = 2,
+    jobs: float | None = None,
+    no_sandbox: bool = False,
+    solutions: bool = False,
+    **options: Any,
+) -> None:
+    from course_tools.homework import amend, exports, grading, release, reports, roster, settle
+    from course_tools.homework.assignment import opened
+    from course_tools.homework.sandbox import Sandbox
+
+    at_a_time = math.ceil(jobs or min(4, os.cpu_count() or 1))
+    sandbox = Sandbox(not no_sandbox, timeout, memory, at_a_time)
+    if action == "release":
+        release.release(folder, name, sandbox, **options)
+        return
+    with opened(folder, name) as assignment:
+        record = assignment.record
+        if action == "grade":
+            grading.grade(assignment, sandbox, **options)
+        elif action == "amend":
+            amend.amend(assignment, sandbox, **options)
+        elif action == "settle":
+            settle.settle(assignment, sandbox, **options)
+        elif action == "due":
+            settle.set_due(assignment, **options)
+            if not (assignment.place / "marks.csv").exists():
+                return
+        else:
+            if options["roster"]:
+                exports.adopt(
+                    folder, record, roster.read(options["roster"], record.students.values())
+                )
+            if options["column"] or options["out_of"]:
+                exports.choose(folder, record, options["column"], options["out_of"])
+    with opened(folder, name) as assignment:  # afresh, since an amendment replaces the record
+        reports.write(assignment, solutions)

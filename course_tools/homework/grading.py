@@ -1,96 +1,87 @@
-"""Grade a class's submissions side by side."""
+"""Bring the marking up to date with the history, several notebooks at a time."""
 
-import json
-import re
+from collections.abc import Container
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
-from datetime import datetime
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 
-from nbgrader.api import Gradebook
 from tqdm import tqdm
 
-from course_lib.errors import CourseError, InputError, unknown
-from course_tools.folders import CODE_FOLDER
-from course_tools.homework import gradebook, roster, submissions
-from course_tools.homework.folder import Folder, digest
-from course_tools.homework.marking import mark
-from course_tools.homework.record import Record
-from course_tools.homework.reports import Reports, read_marked
+from course_lib.errors import CourseError
+from course_lib.solution.notation import counted
+from course_tools.homework import handed_in, intake
+from course_tools.homework.assignment import Assignment
+from course_tools.homework.history import Decisions, Entry
+from course_tools.homework.marking import Marked, mark
+from course_tools.homework.roster import Student
 from course_tools.homework.sandbox import Sandbox
-
-BLACKBOARD_TIME = re.compile(r"_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)")
+from course_tools.homework.trial import require_full_marks
 
 
 def grade(
-    folder: Folder,
-    record: Record,
-    source: Path,
-    sandbox: Sandbox,
-    *,
-    jobs: int,
-    times: Path | None = None,
-    again: bool = False,
+    assignment: Assignment, sandbox: Sandbox, source: Path, times: Path | None, again: bool
 ) -> None:
-    sandbox.check(folder.root, source, Path.home(), CODE_FOLDER / "homework")
-    listed_times = _read_times(times, record) if times else {}
-    matched, doubts = submissions.match(submissions.collect(source), record.students.values())
-    earlier = {student: read_marked(folder, record, student) for student in matched}
-    changed = {
-        student
-        for student, marked in earlier.items()
-        if marked and marked.metadata.course.digest != digest(matched[student].content)
-    }
-    waiting = [each for each in matched if again or each in changed or not earlier[each]]
-    print(f"Matched {len(matched)} submissions; {len(matched) - len(waiting)} are marked already.")
-    gradebook.register(folder, record)
+    sandbox.check(assignment.folder.root, source)
+    before = assignment.standings()
+    files = intake.take_in(assignment, source, times).files
+    print(f"Found {counted(len(files), 'file')} in {source}.")
+    keys, senders = {file.key for file in files}, set()
+    for who, standing in assignment.standings().items():
+        here = [each for each in standing.versions if each.keys & keys]
+        student, was, now = assignment.record.students[who], before[who].counted, standing.counted
+        senders |= {who} if here else set()
+        if was and now and was.file.digest != now.file.digest:
+            print(f"{student}: {now.file} now counts, in place of {was.file}.")
+        elif now and now not in here and (older := [e for e in here if not e.file.fault]):
+            print(f"{student}: {older[-1].file} is older than {now.file}, which still counts.")
+    catch_up(assignment, sandbox, again=senders if again else ())
 
-    stop, pool = Event(), ThreadPoolExecutor(jobs)
-    with Gradebook(folder.database) as book:
-        reports = Reports(folder, record, book)
+
+def catch_up(assignment: Assignment, sandbox: Sandbox, again: Container[str] = ()) -> None:
+    """Mark each file that counts, unless it is marked already under the present tests."""
+    folder, record = assignment.folder, assignment.record
+    waiting: dict[Student, tuple[Entry, float, float]] = {}
+    for who, standing in assignment.standings().items():
+        if not standing.counted:
+            continue
+        student, file = record.students[who], standing.counted.file
+        marked = None if who in again else Marked.load(folder, record, student)
+        if not marked or marked.facts.digest != file.digest:
+            waiting[student] = file, 0, 0
+        elif marked.facts.revision != record.revision:  # with the limits that they had before
+            waiting[student] = file, marked.facts.timeout, marked.facts.memory
+    if not waiting:
+        return
+    print(f"Marking {counted(len(waiting), 'notebook')}.", flush=True)
+
+    def mark_one(student: Student, file: Entry, timeout: float, memory: float) -> Marked:
+        timeout, memory = max(timeout, sandbox.timeout), max(memory, sandbox.memory)
+        limited = replace(supplied, timeout=timeout, memory=memory)
+        # What is not this assignment's notebook earns nothing, unless the lecturer chose it.
+        is_chosen = assignment.history.decisions.get(student.id, Decisions()).file == file.digest
+        is_read = not file.fault or is_chosen and folder.kept(record.name, file.digest).exists()
+        cells = handed_in.read(assignment.kept(file.digest))[0] if is_read else []
+        return mark(record, student, cells, file.digest, limited, stop)
+
+    stop, pool = Event(), ThreadPoolExecutor(sandbox.jobs)
+    with sandbox.supplied(assignment.data()) as supplied:
         try:
-            tasks = {pool.submit(mark, record, s, matched[s], sandbox, stop): s for s in waiting}
+            # If the model answer fails here, the fault is ours, and nobody must lose points by it.
+            trial = pool.submit(require_full_marks, record, supplied, stop)
+            tasks = {pool.submit(mark_one, each, *waiting[each]): each for each in waiting}
+            trial.result()
             for task in tqdm(as_completed(tasks), total=len(tasks), unit="notebook", disable=None):
                 student = tasks.pop(task)
                 try:
                     marked = task.result()
-                except CourseError:
+                except (CourseError, OSError):
                     raise
                 except Exception as error:  # whatever one file does, the rest are marked
-                    doubts.append((f"{matched[student].path!r} raised {error!r:.200}", {student}))
+                    print(f"{student}: marking {waiting[student][0]} raised {error!r:.200}.")
                     continue
-                if gradebook.store(book, record.name, student, marked) and student in changed:
-                    marked.metadata.course.notes.append("Manual marks were for an earlier file.")
-                if student in changed or not earlier[student]:
-                    time = listed_times.get(student.id) or _time_in(matched[student].path)
-                    gradebook.set_time(book, record.name, student, time)
-                # Written last: this file is what says that the student is done.
-                folder.write(folder.marked(record.name, student.slug), json.dumps(marked).encode())
-                reports.add(student)
+                assignment.book.store(student, marked.facts)
+                marked.save(folder, record, student)  # last: this says that the student is done
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
-        for student_id, time in listed_times.items():
-            gradebook.set_time(book, record.name, record.students[student_id], time)
-            reports.rows.pop(record.students[student_id], None)
-        reports.note_doubts(str(source.resolve()), doubts, {each.id for each in matched})
-        reports.finish()
-
-
-def _read_times(path: Path, record: Record) -> dict[str, datetime]:
-    rows = [row for row in roster.read_columns(path, ["id", "submitted"], []) if row["submitted"]]
-    for row in rows:
-        if row["id"] not in record.students:
-            raise unknown("student id", row["id"], record.students)
-    return {row["id"]: gradebook.utc(row["submitted"]) for row in rows}
-
-
-def _time_in(path: str) -> datetime | None:
-    """Blackboard's stamp. In Moodle's and Canvas's names, only a student could have put one."""
-    found = BLACKBOARD_TIME.search(path)
-    before = path[: found.start()] if found else ""
-    if found and "_assignsubmission_" not in before and not submissions.CANVAS.search(before):
-        with suppress(InputError):
-            return gradebook.utc("{} {}:{}:{}".format(*found.groups()))
-    return None

@@ -7,7 +7,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from tempfile import TemporaryDirectory
 from threading import Event
 from typing import Any
@@ -18,30 +18,34 @@ from course_tools.homework.sandbox import Sandbox
 MAX_REPLY = 4 * 2**20
 START_SECONDS = 60
 TIMEOUTS_IN_ALL = 10  # a whole notebook may take this many times a cell's limit
+NOT_REACHED = "Not reached: the notebook had used up its time."
 
 
 @dataclass(frozen=True)
 class Result:
     error: str = ""
     text: str = ""
-    value: str = "None"
+    values: dict[str, str] = field(default_factory=dict)  # of the by-hand answers, after the cell
     pictures: tuple[str, ...] = ()
     fatal: bool = False
 
 
 class Kernel:
-    def __init__(self, sandbox: Sandbox, stop: Event) -> None:
-        self.sandbox, self.stop = sandbox, stop
+    def __init__(
+        self, sandbox: Sandbox, stop: Event, answers: list[str], theirs: list[str]
+    ) -> None:
+        """`answers` are the by-hand variables, and `theirs` the names that the tests examine."""
+        self.sandbox, self.stop, self.answers, self.theirs = sandbox, stop, answers, theirs
         self.process: Any = None
         self.history: list[tuple[str, bool]] = []
         self.deadline = time.monotonic() + TIMEOUTS_IN_ALL * sandbox.timeout
 
-    def run(self, code: str, *, test: bool = False, variable: str = "") -> Result:
+    def run(self, code: str, *, test: bool = False) -> Result:
         while self.process is None and time.monotonic() < self.deadline:
             self._start()
         if time.monotonic() >= self.deadline:
-            return Result("Not reached: the notebook had used up its time.", fatal=True)
-        result = self._ask(code, test, variable, self.sandbox.timeout)
+            return Result(NOT_REACHED, fatal=True)
+        result = self._ask(code, test, self.sandbox.timeout)
         if not result.fatal:
             self.history.append((code, test))
         return result
@@ -62,9 +66,8 @@ class Kernel:
         """A new kernel, brought up to date by running again the cells that came to an end."""
         self.scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.reader = ThreadPoolExecutor(1)
-        memory = str(int(self.sandbox.memory * 2**30))
         self.process = subprocess.Popen(
-            self.sandbox.command("-m", "course_tools.homework.runner", memory),
+            self.sandbox.command("-m", "course_tools.homework.runner", self.sandbox.settings()),
             env=self.sandbox.environment(self.scratch.name),
             cwd=self.scratch.name,
             stdin=subprocess.PIPE,
@@ -72,16 +75,17 @@ class Kernel:
             stderr=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl-C must not look like a student's dead kernel
         )
-        if self._ask("__import__('numpy')", True, "", START_SECONDS).error:
+        if self._ask("__import__('numpy')", True, START_SECONDS).error:
             raise CourseError("Python did not start for marking. Try a larger --memory.")
         for place, (code, test) in enumerate(self.history):
-            if self._ask(code, test, "", self.sandbox.timeout).fatal:
+            if self._ask(code, test, self.sandbox.timeout).fatal:
                 del self.history[place]
                 return
 
-    def _ask(self, code: str, test: bool, variable: str, seconds: float) -> Result:
+    def _ask(self, code: str, test: bool, seconds: float) -> Result:
         ticket = secrets.token_hex(8)  # only an answer to this very request is a pass
-        request = {"code": code, "test": test, "variable": variable, "ticket": ticket}
+        request: dict[str, object] = {"code": code, "test": test, "ticket": ticket}
+        request |= {"answers": self.answers, "theirs": self.theirs}
         self.reply = self.reader.submit(_exchange, self.process, request)
         until = time.monotonic() + seconds
         error = f"Stopped after {seconds:g} seconds: an endless loop?"
@@ -94,7 +98,7 @@ class Kernel:
                 return Result(
                     "" if passed else _text(reply.get("error") or "The cell did not finish."),
                     _text(reply.get("text", "")),
-                    _text(reply.get("value")),
+                    {name: _text(value) for name, value in reply.get("values", {}).items()},
                     tuple(map(str, reply.get("pictures", ()))),
                 )
             except TimeoutError:

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 
-from course_lib.errors import InputError
+from course_lib.errors import InputError, unknown
 from course_tools.notebook_files import read_notebook
 
 MARKER = re.compile(
@@ -20,12 +20,20 @@ ANSWERS = ("problem", "answer", "written")  # the roles of the cells that a stud
 GRADED = ("problem", "test", "written")
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 INSTRUCTIONS = """\
-Put this file into your course folder, and open it with `python start.py`. The by-hand problems \
-have your own numbers: replace each `None` with your answer. Elsewhere, replace `YOUR CODE HERE` \
-and the `raise` below it. Keep the first line of each cell.
+Put this file into your course folder, beside `start.py`, and open it with `python start.py`.{data}
 
-A test cell earns its points if it runs without an error. In marking, it also tries other inputs. \
-Before you hand this file in, restart the kernel and run all cells."""
+The by-hand problems have your own numbers: replace each `None` with your answer, and write \
+decimals with a point. Elsewhere, replace `YOUR CODE HERE` and the `raise` below it, and \
+double-click `YOUR ANSWER HERE` to write there. Keep the first line of each cell. A test cell \
+earns its points if it runs without an error. In marking, it also tries other inputs.
+
+**To hand in**, choose *Kernel*, then *Restart Kernel and Run All Cells*, and see that nothing \
+fails. Save with Ctrl+S (⌘S on a Mac). Then upload this `.ipynb` file itself: a PDF or a link \
+can't be marked."""
+DATA = " Copy what is in the `data` folder that came with it into the `data` folder there."
+FORM = """\
+# Run this cell to see how your answers will be read. It doesn't say whether they are right.
+from course_lib.practice import check_form"""
 
 
 def role(cell: NotebookNode) -> str:
@@ -42,7 +50,7 @@ def notebook(cells: list[NotebookNode], **facts: object) -> NotebookNode:
     return result
 
 
-def read(path: Path, *, written: bool = True) -> list[NotebookNode]:
+def read(path: Path, *, written: bool = True, data: bool = False) -> list[NotebookNode]:
     """The master's cells, built afresh: none of its outputs or metadata comes along."""
     cells: list[NotebookNode] = []
     for number, cell in enumerate(read_notebook(path).cells, 1):
@@ -57,7 +65,26 @@ def read(path: Path, *, written: bool = True) -> list[NotebookNode]:
         cells += new if written or role(new[0]) != "prompt" else []
     if not any(map(points, cells)):
         raise InputError(f"{path.name} has no cell with points. See docs/homework.md.")
-    return [cells[0], _cell("given-0", INSTRUCTIONS, code=False), *cells[1:]]
+    if problems := [place for place, cell in enumerate(cells) if role(cell) == "problem"]:
+        cells.insert(problems[-1] + 1, _cell("form-0", FORM))
+    instructions = _cell("given-0", INSTRUCTIONS.format(data=DATA * data), code=False)
+    cells.insert(role(cells[0]) == "given", instructions)  # under the title, if there is one
+    return cells
+
+
+def find(name: str, masters: Path) -> Path:
+    found = {path.stem: path for path in sorted(masters.glob("*.ipynb"))}
+    if not found:
+        raise InputError(f"There are no masters in {masters}. Name their folder with --masters.")
+    if name not in found:
+        raise unknown("assignment", name, found, str(masters))
+    if not (name.isascii() and name.replace("-", "_").isidentifier()):
+        raise InputError(f'Rename "{name}.ipynb" with letters, digits, "_" and "-" only.')
+    return found[name]
+
+
+def solution(cell: NotebookNode) -> str:
+    return re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", cell.source).rstrip()
 
 
 def blank(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -3,117 +3,127 @@
 Only text is taken from a submission. Its outputs, points and tests count for nothing.
 """
 
+import ast
 import json
 from collections import defaultdict
-from typing import Any
+from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from course_tools.homework.folder import digest
+from course_tools.homework.handed_in import Cell, marker_of, split_at_markers
 from course_tools.homework.master import ANSWERS, MARKER, role
 from course_tools.homework.record import Record
 from course_tools.homework.roster import Student
-from course_tools.homework.submissions import File
-
-MAX_CELLS, MAX_TEXT = 500, 500_000
 
 
-def rebuild(record: Record, student: Student, file: File) -> tuple[list[NotebookNode], list[str]]:
-    """The cells, and notes on what was amiss. An answer that was not given is an empty cell."""
-    try:
-        theirs, facts = _read(file)
-    except ValueError as error:
-        theirs, facts, notes = [], {}, [f"The file was not marked: {error}."]
-    else:
-        notes = [] if theirs else ["The notebook is empty."]
-    if facts.get("assignment", record.name) != record.name:
-        notes.append(f"This is the notebook of another assignment, {facts['assignment']!r:.60}.")
-    if facts.get("student", student.id) != student.id:
-        notes.append(f"The notebook was issued to another id, {facts['student']!r:.60}.")
+@dataclass
+class Work:
+    cells: list[NotebookNode] = field(default_factory=list)  # an answer not given is an empty cell
+    notes: list[str] = field(default_factory=list)
+    beside: dict[str, list[str]] = field(default_factory=dict)  # what they added at each question
+    not_run: list[str] = field(default_factory=list)  # their Markdown, and their edits of tests
 
-    blank = {cell.id: cell for cell in record.cells_for(student, blank=True)}
-    found, extras = _sort(theirs, blank)
-    if theirs and not any(role(blank[name]) in ("answer", "test") for name in found):
-        notes.append("None of this assignment's code cells was found. Is it the right file?")
-    cells, repaired = extras[""], []
-    for cell in record.cells_for(student, blank=False):
-        copies = found.get(cell.id, [])
-        if role(cell) in ANSWERS:
-            stub = blank[cell.id].source
-            attempts = [each for each in dict.fromkeys(copies) if _body(each) not in _stubs(stub)]
-            cell.source = "\n\n".join(attempts)
-            if cell.cell_type == "code" and attempts:  # copies run in order, so the last one counts
-                cells += [new_code_cell(each) for each in attempts[:-1]]
-                cell.source = attempts[-1]
-            if len(attempts) > 1:
-                notes.append(f"{cell.id} occurs {len(attempts)} times.")
-        elif role(cell) == "test" and copies != [blank[cell.id].source]:
-            repaired.append(cell.id)
-        cells += [cell, *extras[cell.id]]
-    if repaired and found:
-        notes.append(f"Edited, copied or deleted tests were restored: {', '.join(repaired)}.")
-    for number, cell in enumerate(cells):
-        if "nbgrader" not in cell.metadata:
-            cell.id = f"extra-{number}"
-    return cells, notes
+    def written(self, cell: NotebookNode) -> list[str]:
+        """A written answer. With none in its place, any words that they added may be it."""
+        near = [cell.source, *filter(_holds_words, self.beside[cell.id])]
+        added = [each for each in self.cells if role(each) == "extra"]
+        words = [c.source for c in added if c.cell_type != "code" or _holds_words(c.source)]
+        return list(filter(None, near)) or words
+
+    def bases(self) -> dict[str, str]:
+        """A checksum of what each part's marks rest on. A manual mark lasts as long as that."""
+        added = [c.source for c in self.cells if role(c) == "extra" and c.cell_type == "code"]
+        texts, answers = {}, []
+        for cell in self.cells:
+            if role(cell) == "answer":
+                answers.append(cell.source)
+                texts[cell.id] = [cell.source]
+            elif role(cell) == "test":
+                texts[cell.id] = answers + added
+            elif role(cell) == "problem":
+                assigning = [each for each in added if variable(cell) in each]
+                texts[cell.id] = [cell.source, *self.beside[cell.id], *assigning]
+            elif role(cell) == "written":
+                texts[cell.id] = self.written(cell)
+        return {part: digest(json.dumps(text).encode())[:16] for part, text in texts.items()}
 
 
-def _sort(
-    theirs: list[tuple[str, str, str]], blank: dict[str, NotebookNode]
-) -> tuple[dict[str, list[str]], dict[str, list[NotebookNode]]]:
-    """The text found for each released cell, and the student's own cells that follow each."""
-    by_text = {cell.source: name for name, cell in blank.items()}
-    names = [_marker(source) or by_text.get(source, "") for _, source, _ in theirs]
-    found, extras, last = defaultdict(list), defaultdict(list), ""
-    for (kind, source, label), name in zip(theirs, names, strict=True):
-        if name not in blank and label in blank and label not in names:
-            # An edited set-up cell may hold an import, so it runs as well as the master's.
-            name = "" if role(blank[label]) == "given" and kind == "code" else label
-        if name not in blank and kind != "code" and last.startswith(("prompt-", "written-")):
-            name = "written-" + last.partition("-")[2]
-        if name in blank and (kind == "code" or blank[name].cell_type != "code"):
-            found[last := name].append(source)
-        elif source:
-            extras[last].append((new_code_cell if kind == "code" else new_markdown_cell)(source))
-    return found, extras
+def variable(problem: NotebookNode) -> str:
+    return problem.id.replace("problem-", "answer_")
 
 
-def _marker(source: str) -> str:
-    marker = MARKER.match(source)
-    return f"{marker[1].lower()}-{marker[2]}" if marker else ""
-
-
-def _body(source: str) -> str:
+def body(source: str) -> str:
+    """An answer without its first line."""
     return MARKER.sub("", source, count=1).strip()
 
 
-def _stubs(stub: str) -> tuple[str, str]:
-    return "", _body(stub)
+def rebuild(record: Record, student: Student, theirs: list[Cell]) -> Work:
+    released = record.cells_for(student, blank=False)
+    handed_out = record.handed_out(student)
+    found, added = _sort(split_at_markers(theirs, handed_out), released, handed_out)
+    work, repaired = Work(), []
+    own = list(added[""])
+    for cell in released:
+        copies = found[cell.id]
+        if role(cell) in ANSWERS:
+            stubs = ["", *map(body, handed_out[cell.id])]
+            attempts = [each for each in dict.fromkeys(copies) if body(each) not in stubs]
+            cell.source = "\n\n".join(attempts)
+            if cell.cell_type == "code" and attempts:  # copies run in order, so the last one counts
+                own += [Cell("code", each) for each in attempts[:-1]]
+                cell.source = attempts[-1]
+                if len(attempts) > 1:
+                    work.notes.append(f"{cell.id} occurs {len(attempts)} times.")
+            asked = cell.id.replace("problem-", "question-").replace("written-", "prompt-")
+            work.beside[cell.id] = [c.source for name in (asked, cell.id) for c in added[name]]
+        elif role(cell) == "test":
+            edited = [each for each in copies if each not in handed_out[cell.id]]
+            work.not_run += edited
+            if edited or len(copies) > 1 or not (copies or record.revision):
+                repaired.append(cell.id)
+        work.cells += [each.node() for each in own] + [cell] * (role(cell) != "form")
+        own = list(added[cell.id])
+    work.cells += [each.node() for each in own]
+    if repaired and any(found.values()):
+        work.notes.append(f"Edited, copied or deleted tests were restored: {', '.join(repaired)}.")
+    for number, cell in enumerate(work.cells):
+        if "nbgrader" not in cell.metadata:
+            cell.id = f"extra-{number}"
+            work.not_run += [cell.source] * (cell.cell_type != "code")
+    return work
 
 
-def _read(file: File) -> tuple[list[tuple[str, str, str]], dict[str, Any]]:
-    """Each cell's type, text and label; and what the notebook says of itself."""
-    if file.fault:
-        raise ValueError(file.fault)
+def _sort(
+    theirs: list[Cell], released: list[NotebookNode], handed_out: dict[str, list[str]]
+) -> tuple[dict[str, list[str]], dict[str, list[Cell]]]:
+    """The text found for each released cell, and the student's own cells that follow each."""
+    cells = {cell.id: cell for cell in released if cell.id in handed_out}
+    by_text = {text: name for name, texts in handed_out.items() for text in texts}
+    names = [marker_of(cell.source, handed_out) or by_text.get(cell.source, "") for cell in theirs]
+    found, added, last = defaultdict(list), defaultdict(list), ""
+    for cell, name in zip(theirs, names, strict=True):
+        if name and name not in cells:
+            continue  # a test that an amendment has dropped
+        if not name and cell.label in cells and cell.label not in names:
+            # Any other cell that they edited may hold an import or an answer, so it is kept too.
+            last = cell.label
+            name = last if role(cells[last]) in (*ANSWERS, "test") else ""
+        if not name and cell.kind != "code" and last.startswith(("prompt-", "written-")):
+            name = "written-" + last.partition("-")[2]
+        last = name or last
+        if name and (cell.kind == "code" or cells[name].cell_type != "code"):
+            found[name].append(cell.source)
+        elif cell.source:
+            added[last].append(cell)
+    return found, added
+
+
+def _holds_words(source: str) -> bool:
+    """Whether a code cell has a comment, a string, a lone word, or what is not Python at all."""
     try:
-        notebook = json.loads(file.content)
-        cells = [
-            (
-                cell["cell_type"],
-                "".join(cell["source"]).encode(errors="replace").decode().replace("\r\n", "\n"),
-                str(_inside(cell, "metadata", "nbgrader").get("grade_id") or cell.get("id")),
-            )
-            for cell in notebook["cells"]
-        ]
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise ValueError("it is not a Jupyter notebook") from error
-    if len(cells) > MAX_CELLS or sum(len(source) for _, source, _ in cells) > MAX_TEXT:
-        raise ValueError(f"it has over {MAX_CELLS} cells or {MAX_TEXT:,} characters of text")
-    cells = [(kind, source.strip("\n").rstrip(), label) for kind, source, label in cells]
-    return cells, _inside(notebook, "metadata", "course")
-
-
-def _inside(value: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
+        statements = ast.parse(source).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    is_lone_word = source.isidentifier() and isinstance(statements[0], ast.Expr)
+    return is_lone_word or any(mark in source for mark in "#'\"")

@@ -1,77 +1,110 @@
 """Write each student's notebook, and one zip of them all."""
 
-import io
-import zipfile
 from pathlib import Path
 
 import nbformat
 
-from course_lib.errors import InputError, unknown
-from course_lib.solution.as_markdown import escape
+from course_lib.datasets.registry import DATA_FOLDER
+from course_lib.errors import InputError
 from course_tools import folders
-from course_tools.homework import gradebook, master
+from course_tools.homework import assignment as assignments
+from course_tools.homework import exports, gradebook, master
 from course_tools.homework import roster as rosters
-from course_tools.homework.folder import Folder
+from course_tools.homework.assignment import Assignment
+from course_tools.homework.folder import Folder, digest
+from course_tools.homework.history import Download, History
 from course_tools.homework.record import Record
 from course_tools.homework.roster import Student
+from course_tools.homework.sandbox import Sandbox
+from course_tools.homework.trial import try_master
+
+MAX_DATA = 100 * 2**20  # bytes in the data folder, and in all the zip's copies of it
 
 
-def release(folder: Folder, name: str, roster: Path, masters: Path | None, written: bool) -> None:
-    students = rosters.read(roster)
-    if (folder.root / name / "record.json").exists():
-        record = Record.load(folder, name)
-        print(f"{name} was released before, so its master and options stay as they were then.")
+def release(
+    folder: Folder, name: str, sandbox: Sandbox, roster: Path, masters: Path | None, written: bool
+) -> None:
+    key = folder.key()
+    if is_new := name not in folder.released():
+        if gradebook.has_submissions(folder, name):
+            raise InputError(f"{name} has marks, but its record.json is gone. Restore your backup.")
+        masters = (masters or folders.course_folder() / "homework").expanduser().resolve()
+        path, data = master.find(name, masters), read_data(masters)
+        record = Record(name, master.read(path, written=written, data=bool(data)))
+        record.masters = str(masters)
+        record.enrol(rosters.read(roster).students[0], key)
+        try_master(record, sandbox, data)
+        keep_data(folder, record, data)
+        History().save(folder, name)
+        record.save(folder)
     else:
-        record = Record(name, master.read(_find_master(name, masters), written=written))
-    known, key = len(record.students), folder.key()
-    if not known and gradebook.has_submissions(folder, name):
-        raise InputError(f"{name} has marks, but its record.json is gone. Restore your backup.")
-    spellings = {each.casefold(): each for each in record.students}
-    for student in students:
-        if (earlier := spellings.get(student.id.casefold(), student.id)) != student.id:
-            raise InputError(f'The id "{student.id}" was "{earlier}" before. Write it that way.')
-        record.enrol(student, key)
-    record.save(folder)
-    gradebook.register(folder, record)
+        print(f"{name} was released before, so its master stays as it was. `amend` changes that.")
 
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for student in students:
-            content = nbformat.writes(student_notebook(record, student)).encode()
-            folder.write(folder.root / name / "release" / file_name(name, student), content)
-            entry = zipfile.ZipInfo(_upload_folder(student) + file_name(name, student))
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    folder.write(folder.root / name / f"{name}.zip", packed.getvalue())
-    print(
-        f"Wrote {len(students)} notebooks ({len(record.students) - known} newly dealt), each out of"
-        f" {record.full_mark:g}, to {folder.root / name / 'release'}, and {name}.zip beside it.\n"
-        f"Keep {folder.root} private, and back it up: marking needs it."
-    )
+    with assignments.opened(folder, name) as assignment:
+        record = assignment.record
+        known = [] if is_new else list(record.students.values())
+        listed = rosters.read(roster, known)
+        for student in listed.students:
+            record.enrol(student, key)
+        exports.adopt(folder, record, listed)
+        if listed.times:
+            assignment.history.add(Download(str(roster.resolve()), [], listed.times))
+            assignment.save_history()
+        _write(assignment, listed.students)
+    with gradebook.opened(folder, record):  # which enters the new students
+        print(
+            f"Wrote {len(listed.students)} notebooks ({len(record.students) - len(known)} newly"
+            f" dealt), each out of {record.full_mark:g}, to {folder.root / name / 'release'}, and"
+            f" {name}.zip beside it.\nKeep {folder.root} private, and back it up: marking needs it."
+        )
 
 
 def student_notebook(record: Record, student: Student) -> nbformat.NotebookNode:
     cells = record.cells_for(student, blank=True)
-    if cells[1].id == "given-0":
-        cells[1].source = f"For {escape(student.name)} ({escape(student.id)}).\n\n{cells[1].source}"
     return master.notebook(cells, assignment=record.name, student=student.id)
 
 
-def file_name(assignment: str, student: Student, suffix: str = ".ipynb") -> str:
-    return f"{student.slug}_{student.file_name}_{assignment}{suffix}"
+def read_data(masters: Path) -> dict[str, bytes]:
+    """The files in the `data` folder beside the masters, by their paths in it."""
+    source = masters / "data"
+    files = {path.relative_to(source).as_posix(): path for path in sorted(source.rglob("*"))}
+    files = {
+        name: path for name, path in files.items() if "/." not in f"/{name}" and path.is_file()
+    }
+    if sum(path.stat().st_size for path in files.values()) > MAX_DATA:
+        raise InputError(f"{source} is over the limit of {MAX_DATA // 2**20} MB.")
+    data = {name: path.read_bytes() for name, path in files.items()}
+    for name, content in data.items():
+        if (DATA_FOLDER / name).is_file() and (DATA_FOLDER / name).read_bytes() != content:
+            raise InputError(f"Rename {source / name}: it would replace the course's own {name}.")
+    return data
 
 
-def _upload_folder(student: Student) -> str:
-    """Moodle hands each file to the participant whose number is in the folder's name."""
-    name = student.file_name.replace("-", " ")
-    return f"{name}_{student.participant}_assignsubmission_file/" if student.participant else ""
+def keep_data(folder: Folder, record: Record, data: dict[str, bytes]) -> None:
+    for content in data.values():
+        folder.keep(record.name, content)
+    record.data = {name: digest(content) for name, content in data.items()}
 
 
-def _find_master(name: str, masters: Path | None) -> Path:
-    masters = masters or folders.course_folder() / "homework"
-    found = {path.stem: path for path in sorted(masters.glob("*.ipynb"))}
-    if not found:
-        raise InputError(f"There are no masters in {masters}. Name their folder with --masters.")
-    if name not in found:
-        raise unknown("assignment", name, found, str(masters))
-    if not (name.isascii() and name.replace("-", "_").isidentifier()):
-        raise InputError(f'Rename "{name}.ipynb" with letters, digits, "_" and "-" only.')
-    return found[name]
+def _write(assignment: Assignment, students: list[Student]) -> None:
+    folder, record = assignment.folder, assignment.record
+    data = {f"data/{name}": content for name, content in assignment.data().items()}
+    notebooks = {
+        record.file_name(student, ".ipynb"): nbformat.writes(student_notebook(record, student))
+        for student in students
+    }
+    for name, content in (data | {k: v.encode() for k, v in notebooks.items()}).items():
+        folder.write(assignment.place / "release" / name, content)
+
+    # Moodle hands each student only what is in their own folder.
+    places = [exports.moodle_folder(student, student.participant) for student in students]
+    packed = {
+        place + name: text.encode()
+        for place, (name, text) in zip(places, notebooks.items(), strict=True)
+    }
+    fits = len(set(places)) * sum(map(len, data.values())) <= MAX_DATA
+    for place in dict.fromkeys(places if fits else [""]):
+        packed |= {place + name: content for name, content in data.items()}
+    folder.write(assignment.place / f"{record.name}.zip", exports.zipped(packed))
+    if data and not (fits and all(places)):
+        print(f"Every student also needs the folder {assignment.place / 'release' / 'data'}.")

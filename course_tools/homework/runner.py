@@ -3,14 +3,18 @@
 It is IPython without Jupyter's sockets, so that the grader reads no more than it chooses to.
 """
 
+import gc
 import io
 import json
 import numbers
 import os
+import re
+import shutil
 import sys
 from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from typing import Any
 
 MAX_OUTPUT, MAX_PICTURES, MAX_VALUE = 5000, 4, 2000
@@ -58,8 +62,40 @@ def limit(memory: int) -> None:
                 resource.setrlimit(name, (most, most))
 
 
+def lay_out(settings: dict[str, Any]) -> None:
+    """Stand in a folder like the student's course folder, with its `data`."""
+    (data := Path("course", "data")).mkdir(parents=True)
+    copy: Any = os.symlink if settings["read_only"] else shutil.copyfile
+    for source in map(Path, settings["data"]):
+        for file in filter(Path.is_file, source.rglob("*")):
+            if not (target := data / file.relative_to(source)).exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                copy(file, target)
+    if settings["lenient"]:  # for whoever kept their notebook in `notebooks`, and wrote ../data
+        with suppress(OSError):
+            Path("data").symlink_to(data)
+    os.chdir(data.parent)
+
+
+def run_cell(shell: Any, code: str) -> str:
+    """What went wrong, or "". What stands above a line that is not Python is run all the same."""
+    result = shell.run_cell(code, store_history=True)
+    if isinstance(fault := result.error_before_exec, SyntaxError) and fault.lineno:
+        lines = code.split("\n")
+        if "".join(lines[fault.lineno - 1 : fault.lineno])[:1].strip():
+            shell.run_cell("\n".join(lines[: fault.lineno - 1]))
+    if result.success:
+        return ""
+    error = result.error_before_exec or result.error_in_exec
+    told = re.sub(r"<ipython-input-[\w-]+>, ", "", str(error))
+    return f"{type(error).__name__}: {told}".removesuffix(": ")[:500]
+
+
 def main() -> None:
-    limit(int(sys.argv[1]))
+    settings = json.loads(sys.argv[1])
+    limit(settings["memory"])
+    lay_out(settings)
+    gc.set_threshold(100_000)  # most of the time goes on imports, which leave little garbage
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -67,24 +103,24 @@ def main() -> None:
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
+    from course_tools.homework.explain import Test
+
     shell: Any = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.enable_matplotlib = lambda *_: (None, "agg")  # for `%matplotlib inline`
     shell.showtraceback = shell.showsyntaxerror = lambda *_, **__: None
     shell.displayhook.write_output_prompt = lambda: None
     for line in requests:
-        request, reply = json.loads(line), {}
+        request, values = json.loads(line), {}
         with redirect_stdout(output := Output()), redirect_stderr(output):
-            try:
-                if request["test"]:  # not through the shell, whose hooks a student can change
-                    exec(compile(request["code"], "<test>", "exec"), shell.user_ns)
-                else:
-                    shell.run_cell(request["code"], store_history=True).raise_error()
-                reply["passed"] = request["ticket"]
-                if request["variable"]:
-                    reply["value"] = repr(plain(shell.user_ns.get(request["variable"])))[:MAX_VALUE]
-            except BaseException as error:
-                reply["error"] = f"{type(error).__name__}: {error}".removesuffix(": ")[:500]
-            reply |= {"pictures": pictures(), "text": output.getvalue()}
+            if request["test"]:  # not through the shell, whose hooks a student can change
+                error = Test(request["theirs"]).run(request["code"], shell.user_ns)
+            else:
+                error = run_cell(shell, request["code"])
+                for name in request["answers"]:
+                    with suppress(Exception):
+                        values[name] = repr(plain(shell.user_ns[name]))[:MAX_VALUE]
+            reply = {"error": error} if error else {"passed": request["ticket"]}
+            reply |= {"values": values, "pictures": pictures(), "text": output.getvalue()}
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()
 

@@ -1,13 +1,18 @@
 """What a student's code can see and use."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from course_lib.datasets.registry import DATA_FOLDER
+from course_lib.datasets.downloads import local_copy
+from course_lib.datasets.registry import DATA_FOLDER, DOWNLOADS
 from course_lib.errors import CourseError
 from course_tools.folders import CODE_FOLDER
 from course_tools.jupyter import ONE_THREAD
@@ -27,6 +32,35 @@ class Sandbox:
     on: bool = True
     timeout: float = 30  # seconds for a cell
     memory: float = 2  # GB of address space
+    jobs: int = 1  # notebooks at a time
+    supplies: Path | None = None  # copies of the assignment's data and of the downloads
+    lenient: bool = True  # whether ../data works too; a master must do without
+
+    @contextmanager
+    def supplied(self, data: Mapping[str, bytes]) -> Iterator["Sandbox"]:
+        """With copies, so that nothing that lies beside the originals can be seen."""
+        with TemporaryDirectory() as scratch:
+            for folder in ("data", "downloads"):
+                Path(scratch, folder).mkdir()
+            for name, content in data.items():
+                (path := Path(scratch, "data", name)).parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+            for path in filter(None, map(local_copy, DOWNLOADS.values())):
+                shutil.copyfile(path, Path(scratch, "downloads", path.name))
+            yield replace(self, supplies=Path(scratch))
+
+    def settings(self) -> str:
+        """For the runner."""
+        data = [str(self._supplies / "data"), str(DATA_FOLDER)]
+        memory = int(self.memory * 2**30)
+        return json.dumps(
+            {"memory": memory, "data": data, "read_only": self.on, "lenient": self.lenient}
+        )
+
+    @property
+    def _supplies(self) -> Path:
+        """Where the code finds them."""
+        return self.supplies if self.supplies and not self.on else Path("/supplies")
 
     def command(self, *python_arguments: str) -> list[str]:
         python = [sys.executable, "-P", *python_arguments]
@@ -38,6 +72,8 @@ class Sandbox:
             walls += ["--size", str(SCRATCH_BYTES), "--tmpfs", scratch]
         for path in map(str, visible()):
             walls += ["--ro-bind-try", path, path]
+        if self.supplies:
+            walls += ["--ro-bind", str(self.supplies), str(self._supplies)]
         return [*walls, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", *python]
 
     def environment(self, scratch: str) -> dict[str, str]:
@@ -50,6 +86,7 @@ class Sandbox:
             **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home),
             **{"PATH": os.defpath, "PYTHONPATH": str(CODE_FOLDER), "PYTHONUTF8": "1"},
             **{"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "COURSE_OFFLINE": "1"},
+            "COURSE_DATA_DIR": str(self._supplies / "downloads"),
         }
 
     def check(self, *private: Path) -> None:
@@ -57,18 +94,8 @@ class Sandbox:
         if not self.on:
             print("No sandbox: the students' code can do whatever you can on this machine.")
             return
-        if sys.platform != "linux":
-            reason = "bubblewrap needs Linux. Use WSL2 on Windows, or a Linux machine"
-        elif not shutil.which("bwrap"):
-            reason = (
-                "bubblewrap is not installed. Run `sudo apt install bubblewrap`;"
-                " from Windows or macOS, use WSL2 or a Linux machine"
-            )
-        else:
-            command, variables = self.command("-c", "import course_lib"), self.environment("")
-            trial = subprocess.run(command, env=variables, capture_output=True, text=True)
-            reason = f"bubblewrap failed: {trial.stderr.strip()}" if trial.returncode else ""
-        for path in private:
+        reason = self.fault()
+        for path in (*private, Path.home(), CODE_FOLDER / "homework"):
             for shown in visible():
                 if not reason and path.exists() and path.resolve().is_relative_to(shown.resolve()):
                     reason = f"{path} is inside {shown}, which that code can read. Move it"
@@ -77,3 +104,16 @@ class Sandbox:
                 f"Students' code could read or change your files, so it needs a sandbox, but"
                 f" {reason}. To take the risk, add --no-sandbox."
             )
+
+    def fault(self) -> str:
+        """Why there can be no sandbox on this machine, or ""."""
+        if sys.platform != "linux":
+            return "bubblewrap needs Linux. Use WSL2 on Windows, or a Linux machine"
+        if not shutil.which("bwrap"):
+            return (
+                "bubblewrap is not installed. Run `sudo apt install bubblewrap`;"
+                " from Windows or macOS, use WSL2 or a Linux machine"
+            )
+        command, variables = self.command("-c", "import course_lib"), self.environment("")
+        trial = subprocess.run(command, env=variables, capture_output=True, text=True)
+        return f"bubblewrap failed: {trial.stderr.strip()}" if trial.returncode else ""

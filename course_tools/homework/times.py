@@ -1,0 +1,31 @@
+"""Read a time as a lecturer types it or a platform writes it. We count in UTC."""
+
+import re
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+from course_lib.errors import InputError
+
+# Such as Moodle's "Monday, 1 March 2027, 4:59 PM". With its month in words, a date has one meaning.
+IN_WORDS = re.compile(
+    r"(\w+, )?(\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?,) \d{4},? \d\d?:\d\d(\s[APap][Mm])?"
+)
+
+
+def utc(text: str) -> datetime:
+    """A time without an offset is in this machine's time zone."""
+    try:
+        if ":" not in text:
+            raise ValueError("no time of day")
+        time = parser.parse(text) if IN_WORDS.fullmatch(text) else datetime.fromisoformat(text)
+        return time.astimezone(UTC).replace(tzinfo=None)
+    except (ValueError, OverflowError, OSError) as error:
+        raise InputError(
+            f'Write the time "{text}" like "2027-03-01 17:00" or "2027-03-01 17:00+01:00".'
+        ) from error
+
+
+def stored(text: str) -> str:
+    """The time as text that sorts in order. An unknown time is "", which sorts first."""
+    return utc(text).isoformat(" ", "seconds")
