@@ -42,6 +42,9 @@ def test_every_seed_deals_a_sound_problem(kind):
         assert p.question.blocks[-1].text.startswith("Give your answer as")
         assert p.check(p.answer) and p.solution().answer == p.answer
         assert p.check(p.solution().to_text().rpartition(" = ")[2]), p.seed
+        if isinstance(p.answer, float):
+            working = " ".join(map(str, p.solution().steps[:-1]))
+            assert any(map(p.check, re.findall(r"−?\d+(?:[./]\d+)?", working))), p.seed
         assert len(p.key.slips) >= 2
         for slip in p.key.slips:
             verdict = p.check(slip.answer)

@@ -89,7 +89,7 @@ def fold_arithmetic(q):
 
 
 def soft_threshold(q):
-    (intercept, penalty), (b, row) = q.numbers, q.values().T
+    (intercept, *_, penalty), (b, row) = q.numbers, q.values().T
     design = np.array(list(product([-1.0, 1.0], repeat=4)))  # standardised and uncorrelated
     return Lasso(penalty).fit(design, intercept + design @ b).predict([row])[0]
 
@@ -241,55 +241,6 @@ REFERENCES = {
 }
 
 
-def rounding_entropy(counts, r):
-    return r(-sum(r(r(k / sum(counts)) * r(np.log2(r(k / sum(counts))))) for k in counts if k))
-
-
-def rounding_mean(table, impurity, r):
-    return sum(r(r(row.sum() / table.sum()) * impurity(row, r)) for row in table)
-
-
-def rounding_gain(q, r):
-    before = rounding_entropy(q.values().sum(axis=0), r)
-    return before - rounding_mean(q.values(), rounding_entropy, r)
-
-
-def rounding_f1(q, r):
-    (_, fp), (fn, tp) = q.values()
-    precision, recall = r(tp / (tp + fp)), r(tp / (tp + fn))
-    return 2 * precision * recall / (precision + recall)
-
-
-def rounding_bayes(q, r):
-    alpha, scores = int("Add 1" in q.text), []
-    for _, rows in q.table.groupby(q.table.columns[2]):
-        score = r(len(rows) / len(q.table))
-        for name in q.table.columns[:2]:
-            count = (rows[name] == q.find(rf"{name} = (\w+)")).sum()
-            score *= r((count + alpha) / (len(rows) + alpha * q.table[name].nunique()))
-        scores.append(r(score))
-    return scores[1] / sum(scores)
-
-
-def rounding_cosine(q, r):
-    a, b = q.values()
-    return a @ b / r(r(np.linalg.norm(a)) * r(np.linalg.norm(b)))
-
-
-ROUNDING_STUDENTS = {
-    "naive-bayes": rounding_bayes,
-    "naive-bayes-smoothed": rounding_bayes,
-    "f1-score": rounding_f1,
-    "entropy": lambda q, r: rounding_entropy(q.values().ravel(), r),
-    "information-gain": rounding_gain,
-    "gain-ratio": lambda q, r: rounding_gain(q, r) / rounding_entropy(q.values().sum(axis=1), r),
-    "gini-split": lambda q, r: rounding_mean(
-        q.values(), lambda row, r: 1 - sum(r(r(k / row.sum()) ** 2) for k in row), r
-    ),
-    "cosine-similarity": rounding_cosine,
-}
-
-
 @pytest.mark.parametrize("kind", practice.kinds())
 def test_the_answer_agrees_with_a_reference(kind):
     for seed in SEEDS:
@@ -298,14 +249,3 @@ def test_the_answer_agrees_with_a_reference(kind):
         assert problem.check(expected), seed
         if isinstance(problem.answer, float):
             assert problem.answer == pytest.approx(expected, rel=1e-5), seed
-
-
-@pytest.mark.parametrize("kind", ROUNDING_STUDENTS)
-def test_a_student_who_rounds_every_step_passes(kind):
-    def three_places(value):
-        return round(float(value), 3)
-
-    for seed in SEEDS:
-        problem = practice.problem(kind, seed)
-        answer = ROUNDING_STUDENTS[kind](Question(problem), three_places)
-        assert problem.check(three_places(answer)), seed

@@ -42,8 +42,9 @@ class Problem:
 
     def solution(self) -> Solution[Answer]:
         draft = self._draft
+        steps = draft.steps() if callable(draft.steps) else draft.steps
         last = Step("Answer", [Math(f"{draft.label} = {self.written(self.answer)}")])
-        return Solution(draft.title, [*draft.steps, last], self.answer)
+        return Solution(draft.title, [*steps, last], self.answer)
 
     def written(self, answer: Answer) -> str:
         """An answer in the form that the question asks for."""

@@ -1,12 +1,12 @@
 """Frequent itemsets and association rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import plus, table_of
 from course_lib.solution import Block, Math, Over, Step, Text
 from course_lib.solution.notation import in_words, listed, result
@@ -31,6 +31,7 @@ class _Sales:
         self.names = [in_words(sorted(side)) for side in sides]
         self.terms = [[k for p, k in self.counts.items() if side <= set(p)] for side in sides]
         self.left, self.right, self.both = map(sum, self.terms)
+        self.exactly = [k for side in sides for p, k in self.counts.items() if side == set(p)]
         self.n, self.rule = sum(self.counts.values()), f"{{{listed(sorted(left))}}} → {{{right}}}"
         self.shown: list[Block | str] = [
             f"Here are a day's {self.n} baskets at {shop}.",
@@ -55,6 +56,11 @@ class _Sales:
 
 def rule_confidence(dice: Dice) -> Draft:
     s = _Sales(dice)
+    only_left, _, only_both = s.exactly
+
+    def routes(r: Round) -> Iterator[float]:
+        yield r(s.both / s.n) / r(s.left / s.n)
+
     return Draft(
         "The confidence of a rule",
         [*s.shown, f"What is the confidence of the rule {s.rule}?"],
@@ -71,6 +77,13 @@ def rule_confidence(dice: Dice) -> Draft:
             f"And {s.both} hold {s.names[2]}.",
         ],
         steps=[s.counting(0, 2), Step("Divide", [s.confidence()])],
+        rounded=routes,
+        also_wrong=[
+            s.right / s.n,
+            only_both / only_left,
+            # With two items on the left, those two rows are all that hold it.
+            *([only_both / (only_left + only_both)] if len(s.terms[0]) > 2 else []),
+        ],
     )
 
 
@@ -82,6 +95,15 @@ def rule_lift(dice: Dice) -> Draft:
         [" = ", result(s.found.lift, 1)],
     )
     reason = Text("The lift is the confidence over the right side's share of all the baskets.")
+    only_left, only_right, only_both = s.exactly
+
+    def routes(r: Round) -> Iterator[float]:
+        left, right, both = (r(count / s.n) for count in (s.left, s.right, s.both))
+        yield r(s.both / s.left) / right
+        yield r(s.both / s.right) / left
+        yield r(both / left) / right
+        yield both / r(left * right)
+
     return Draft(
         "The lift of a rule",
         [*s.shown, f"What is the lift of the rule {s.rule}?"],
@@ -100,7 +122,11 @@ def rule_lift(dice: Dice) -> Draft:
         ],
         steps=[s.counting(0, 1, 2), Step("Divide", [reason, s.confidence(), lift])],
         slack=2,
-        rounded=round(s.both / s.left, 3) / round(s.right / s.n, 3),
+        rounded=routes,
+        also_wrong=[
+            only_both * s.n / (only_left * only_right),
+            s.found.confidence * (s.n - s.left) / (s.right - s.both),  # against the other baskets
+        ],
     )
 
 
@@ -116,6 +142,7 @@ def frequent_itemsets(dice: Dice) -> Draft:
 
     above_only = pairs(lambda pair: count(pair) > least)
     candidates = pairs(lambda pair: min(map(count, pair)) >= least)
+    side_by_side = pairs(lambda pair: sum(pair in "".join(each) for each in baskets) >= least)
     require(3 <= len(pairs(lambda pair: count(pair) >= least)) <= 6)
     solution = worked.apriori(baskets, min_count=least, max_size=2)
     return Draft(
@@ -142,4 +169,5 @@ def frequent_itemsets(dice: Dice) -> Draft:
             solution.step("Itemsets of 2 items").part(0, -1),
         ],
         form='Give your answer as a set of pairs of letters, in any order, such as "XY, XZ".',
+        also_wrong=[side_by_side],
     )

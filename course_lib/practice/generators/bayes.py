@@ -1,10 +1,11 @@
 """Naive Bayes on a table of categories."""
 
-from math import prod
+from collections.abc import Callable, Iterator
+from math import exp, log, prod
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.generators.records import RECORDS
 from course_lib.practice.writing import table_of
 
@@ -39,7 +40,25 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
     def share(yes: float, no: float) -> float:
         return yes / (yes + no)
 
-    rounded = [prod(round(p, 3) for p in (sizes[c] / n, *likelihoods(c))) for c in sizes]
+    factors = [(sizes[c] / n, *likelihoods(c)) for c in sizes]
+
+    def routes(r: Round) -> Iterator[float]:
+        rounded = [[*map(r, each)] for each in factors]
+        yield share(*(r(prod(each)) for each in rounded))
+        yield share(*(r(r(prior * a) * b) for prior, a, b in rounded))
+        yield share(*(r(prior * r(a * b)) for prior, a, b in rounded))
+        yield share(*(r(exp(sum(r(log(p)) for p in each))) for each in rounded))
+
+    def posterior(likelihood: Callable[[int, int, int], float]) -> float:
+        """With another estimate from a count, its class's size and the number of values."""
+        yes, no = (
+            size * likelihood(counts[c][0], size, 3) * likelihood(counts[c][1], size, 2)
+            for c, size in sizes.items()
+        )
+        return share(yes, no)
+
+    # The prior alone, and the prior with just one attribute.
+    also_wrong = [factors[0][0], *(share(*(f[0] * f[i] for f in factors)) for i in (1, 2))]
     no_priors = share(*(prod(likelihoods(c)) for c in sizes))
     slips = {
         "You left out the priors. Each score starts with its class's share of the rows.": no_priors,
@@ -50,7 +69,21 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
         slips["You didn't smooth, so one zero count wiped out a class."] = share(*scores(0, 0))
         message = "You added 1 to the counts, but the totals must grow too: by 1 for each value."
         slips[message] = share(*scores(1, 0))
-    solution = worked.naive_bayes(data | {target: labels}, target, query, alpha=alpha)
+        also_wrong += [
+            posterior(lambda k, size, _: (k + 1) / (size + 1)),
+            posterior(lambda k, size, _: (k + 1) / (size + 2)),
+            posterior(lambda k, size, _: (k + 1) / (size + 3)),
+            posterior(lambda k, size, v: k / size or 1 / (size + v)),  # only the zero is smoothed
+            share(*((sizes[c] + 1) * prod(likelihoods(c)) for c in sizes)),  # the priors are too
+        ]
+    else:
+        alike = [c for i, c in enumerate(labels) if all(data[a][i] == query[a] for a in data)]
+        also_wrong += [
+            share(*scores(1, 1)),
+            scores()[0] / prod(data[name].count(query[name]) / n for name in data),
+            alike.count("yes") / max(len(alike), 1),
+        ]
+    records = data | {target: labels}
     asked = " and ".join(f"{name} = {value}" for name, value in query.items())
     smoothing = "Add 1 to every count in the likelihoods, but not in the priors."
     totals = f" Smoothing adds 3 to the totals for {wide}, and 2 for {narrow}." if alpha else ""
@@ -58,12 +91,12 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
         "Naive Bayes with smoothing" if alpha else "Naive Bayes",
         [
             f"Here are the records of {n} {rows}.",
-            table_of(data | {target: labels}),
+            table_of(records),
             f"A new one has {asked}. By naive Bayes, what is the probability that {target} = yes?"
             f" {smoothing if alpha else 'Use no smoothing.'}",
         ],
         label=f"P({target} = yes | query)",
-        answer=solution.answer.posterior["yes"],
+        answer=share(*scores()),
         slips=slips,
         hints=[
             "Score each class: its prior times one likelihood for each attribute. Then divide the"
@@ -73,7 +106,8 @@ def _posterior(dice: Dice, alpha: int) -> Draft:
             f" {counts['yes'][1]}. Of the {sizes['no']} no rows, they are {counts['no'][0]} and"
             f" {counts['no'][1]}.",
         ],
-        steps=solution.steps[1:-1],
+        steps=lambda: worked.naive_bayes(records, target, query, alpha=alpha).steps[1:-1],
         slack=2,
-        rounded=share(*(round(score, 3) for score in rounded)),
+        rounded=routes,
+        also_wrong=also_wrong,
     )

@@ -1,7 +1,9 @@
 """Reading a ranked list of customers."""
 
+from collections.abc import Iterator
+
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft
+from course_lib.practice.draft import Draft, Round
 from course_lib.practice.writing import plus, table_of
 from course_lib.solution import Block, Math, Step, Text
 from course_lib.solution.notation import decimal, ratio
@@ -14,6 +16,15 @@ def mailing_lift(dice: Dice) -> Draft:
     buyers = sorted(dice.sample(range(5, 150), 5), reverse=True)
     reached, total, depth = sum(buyers[:top]), sum(buyers), top / 5
     gain, lift = reached / total, reached / total / depth
+
+    def routes(r: Round) -> Iterator[float]:
+        rates, overall = [r(each / size) for each in buyers], r(total / (5 * size))
+        yield r(gain) / depth
+        yield sum(r(each / total) for each in buyers[:top]) / depth
+        yield r(reached / (top * size)) / overall
+        yield r(sum(rates[:top]) / top) / r(sum(rates) / 5)
+        yield sum(r(rate / overall) for rate in rates[:top]) / top
+
     working: list[Block] = [
         Text(f"A depth of {depth:.0%} takes the first {top} of the five groups."),
         Math(f"buyers reached = {plus(buyers[:top])} = {reached}"),
@@ -26,7 +37,7 @@ def mailing_lift(dice: Dice) -> Draft:
         [
             f"{dice.pick(SHOPS)} sorts its customers by score into five equal groups, best first.",
             table_of({"group": range(1, 6), "customers": [size] * 5, "buyers": buyers}),
-            f"What is the lift of contacting the list down to a depth of {depth:.0%}?",
+            f"What is the cumulative lift of contacting the list down to a depth of {depth:.0%}?",
         ],
         label="lift",
         answer=lift,
@@ -42,5 +53,6 @@ def mailing_lift(dice: Dice) -> Draft:
         ],
         steps=[Step("The gain over the depth", working)],
         slack=2,
-        rounded=round(gain, 3) / depth,
+        rounded=routes,
+        also_wrong=[5 * sum(buyers[:k]) / (k * total) for k in (1, top - 1, top + 1)],
     )

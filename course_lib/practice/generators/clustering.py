@@ -1,13 +1,16 @@
 """k-means, fuzzy c-means and hierarchical clustering."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist, squareform
 
 from course_lib import worked
 from course_lib.algorithms.hierarchical import agglomerate
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, apart, require
+from course_lib.practice.draft import Draft, Round, apart, require
 from course_lib.practice.writing import only, table, table_of
 from course_lib.solution.notation import decimal, listed, vector
 
@@ -21,6 +24,10 @@ LINKAGES = {
     "complete": "the largest distance",
     "average": "the mean distance",
 }
+SHORTCUTS = {
+    "single": "That is the third smallest distance, but its ends are already in one cluster.",
+    "average": "You averaged the averages. Weight each by its cluster's size, or use every pair.",
+}
 
 
 def kmeans_sse(dice: Dice) -> Draft:
@@ -30,15 +37,29 @@ def kmeans_sse(dice: Dice) -> Draft:
     squared = ((points[:, None] - points[:2]) ** 2).sum(axis=2)
     labels = squared.argmin(axis=1)
     require((squared[:, 0] != squared[:, 1]).all() and labels.sum() in (2, 3))
+    members = [points[labels == c] for c in (0, 1)]
+    again = cdist(points, [each.mean(axis=0) for each in members], "sqeuclidean")
+    # Some point must want to move, or assigning them again would change nothing.
+    require(apart(again.min(axis=1).sum(), again[range(5), labels].sum()))
     data = {"id": names, first: points[:, 0], second: points[:, 1]}
     solution = worked.kmeans(data, centers=["A", "B"], max_passes=1)
     centers, sse = solution.answer.centers, solution.answer.sse
     lengths = np.linalg.norm(points - centers[labels], axis=1)
     groups = [listed(names[i] for i in range(5) if labels[i] == c) for c in (0, 1)]
+
+    def routes(r: Round) -> Iterator[float]:
+        gaps = points - np.array([[r(x), r(y)] for x, y in centers])[labels]
+        squares = [r(x * x) + r(y * y) for x, y in gaps.tolist()]
+        yield sum(squares)
+        yield sum(r(r(math.sqrt(each)) ** 2) for each in squares)
+        yield sum(r(r(each) ** 2) for each in lengths)
+        yield sum(len(each) * r(variance) for each in members for variance in each.var(axis=0))
+
     return Draft(
         "One pass of k-means",
         [
-            f"k-means is to put five {things} in two clusters. The centres start at A and B.",
+            f"k-means is to put five {things} in two clusters, by Euclidean distance. The centres"
+            " start at A and B.",
             table_of(data),
             "Assign the points once, and move the centres once. Without assigning them again, what"
             " is the sum of squared errors (SSE) about the new centres?",
@@ -49,6 +70,7 @@ def kmeans_sse(dice: Dice) -> Draft:
             "You measured from the starting centres. Move them first.": squared.min(axis=1).sum(),
             "You added the distances. The SSE adds their squares.": lengths.sum(),
             "That is the mean of the squared errors. The SSE is their sum.": sse / 5,
+            "You assigned the points again. Keep the first clusters.": again.min(axis=1).sum(),
         },
         hints=[
             "Give each point to the nearer centre, then move each centre to its points' mean.",
@@ -57,8 +79,9 @@ def kmeans_sse(dice: Dice) -> Draft:
         ],
         steps=solution.steps[1:-1],
         places=2,
-        slack=2,
-        rounded=((points - centers[labels]).round(2) ** 2).round(2).sum(),
+        slack=5,
+        rounded=routes,
+        also_wrong=[abs(points - centers[labels]).sum()],
     )
 
 
@@ -71,13 +94,24 @@ def fuzzy_membership(dice: Dice) -> Draft:
     rows = {"id": list("ABC"), first: [point[0], 0, 9], second: [point[1], 0, 9]}
     solution = worked.fuzzy_cmeans(rows, centers=centers, max_passes=1)
     step = only(solution.step("Pass 1"), "u(A, c₁)")
+    blocks = cdist([point], centers, "cityblock")[0]
+
+    def routes(r: Round) -> Iterator[float]:
+        d1, d2 = r(math.sqrt(one)), r(math.sqrt(two))
+        for pull, rival in [
+            (r(1 / one), r(1 / two)),
+            (r(r(1 / d1) ** 2), r(r(1 / d2) ** 2)),
+            (1, r(r(d1 / d2) ** 2)),
+        ]:
+            yield pull / (pull + rival)
+
     return Draft(
         "A fuzzy membership",
         [
             f"Fuzzy c-means, with the fuzzifier m = 2, is putting {things} in two clusters."
             " Here are one point and the two centres.",
             table(["", first, second], [["A", *point], ["c₁", *centers[0]], ["c₂", *centers[1]]]),
-            "What is A's membership of the cluster c₁?",
+            "What is A's membership of the cluster c₁, by Euclidean distance?",
         ],
         label="u(A, c₁)",
         answer=solution.answer.memberships[0, 0],
@@ -92,14 +126,30 @@ def fuzzy_membership(dice: Dice) -> Draft:
             f"What share of 1/{one} + 1/{two} is the first term?",
         ],
         steps=[step],
-        rounded=round(1 / one, 3) / (round(1 / one, 3) + round(1 / two, 3)),
+        rounded=routes,
+        also_wrong=[1 / (1 + (blocks[0] / blocks[1]) ** 2)],
     )
+
+
+def _shortcuts(matrix: np.ndarray) -> dict[str, float]:
+    """For a linkage, the third height by a wrong method that often gives the right one."""
+    gaps = squareform(matrix)
+    return {"single": np.sort(gaps)[2], "average": hierarchy.linkage(gaps, "weighted")[2, 2]}
+
+
+def _distances(dice: Dice, linkage: str) -> np.ndarray:
+    """Drawn until the shortcut fails. Redrawing the whole draft would make its linkage rare."""
+    while True:
+        places = dice.sample([(x, y) for x in range(0, 90, 3) for y in range(0, 90, 7)], 5)
+        matrix = cdist(places, places).round()
+        height = hierarchy.linkage(squareform(matrix), linkage)[2, 2]
+        if apart(height, _shortcuts(matrix).get(linkage, math.inf), by=0.4):
+            return matrix
 
 
 def linkage_height(dice: Dice) -> Draft:
     things, linkage = dice.pick(["villages", "warehouses", "weather stations"]), dice.pick(LINKAGES)
-    places = dice.sample([(x, y) for x in range(0, 90, 3) for y in range(0, 90, 7)], 5)
-    matrix = np.array([[round(math.dist(a, b)) for b in places] for a in places], dtype=float)
+    matrix = _distances(dice, linkage)
     require(len(np.unique(matrix)) == 11)
     merges = {name: list(agglomerate(matrix.copy(), name)) for name in LINKAGES}
     heights = {name: [merge.height for merge, _ in merges[name]] for name in LINKAGES}
@@ -117,13 +167,17 @@ def linkage_height(dice: Dice) -> Draft:
         if name != linkage
     }
     slips["That is the last merge. The question asks for the third."] = heights[linkage][3]
+    shortcuts = _shortcuts(matrix)
+    if linkage in shortcuts:
+        slips[SHORTCUTS[linkage]] = shortcuts[linkage]
+    convention = " (UPGMA, where every pair counts equally)" if linkage == "average" else ""
     return Draft(
         "The height of a merge",
         [
             f"Here are the distances between five {things}, in km.",
             table(["", *names], ([name, *row] for name, row in zip(names, matrix, strict=True))),
-            f"Cluster them from the bottom up, by {linkage} linkage. At what height is the third"
-            " merge?",
+            f"Cluster them from the bottom up, by {linkage} linkage{convention}. At what height is"
+            " the third merge?",
         ],
         label="height of the third merge",
         answer=solution.answer.heights[2],
@@ -136,4 +190,5 @@ def linkage_height(dice: Dice) -> Draft:
         ],
         steps=[*solution.steps[-5:-3], solution.step("Merge 3").part(0, 1)],
         places=1 if linkage == "average" else 0,
+        also_wrong=[*shortcuts.values()],
     )

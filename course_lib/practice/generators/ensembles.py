@@ -1,10 +1,11 @@
 """Voting and boosting."""
 
-from math import prod
+from collections.abc import Callable, Iterator
+from math import exp, log, prod
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import table_of
 from course_lib.solution.notation import decimal, in_words
 
@@ -24,6 +25,15 @@ def majority_vote(dice: Dice) -> Draft:
     p = [percent / 100 for percent in dice.sample([*range(55, 96, 5), 62, 68, 72, 78, 88, 92], 3)]
     solution = worked.vote(p)
     answer, (a, b, c) = solution.answer, p
+
+    def routes(r: Round) -> Iterator[float]:
+        cases = [(a, b, c), (1 - a, b, c), (a, 1 - b, c), (a, b, 1 - c)]
+        yield sum(r(prod(case)) for case in cases)
+        yield 1 - sum(r(prod(1 - each for each in case)) for case in cases)
+
+    def equal_voters(accuracy: float) -> float:
+        return 3 * accuracy**2 * (1 - accuracy) + accuracy**3
+
     return Draft(
         "A majority vote",
         [
@@ -38,6 +48,7 @@ def majority_vote(dice: Dice) -> Draft:
             "That is for all three right. Two are enough.": prod(p),
             "That is for at least one right. A majority needs two.": answer.someone_right,
             "That is the mean accuracy of one voter, not that of the vote.": sum(p) / 3,
+            "You gave every voter the mean accuracy. Use each one's own.": equal_voters(sum(p) / 3),
         },
         hints=[
             "The majority is right if all three are, or in any of three cases where just one errs.",
@@ -45,7 +56,10 @@ def majority_vote(dice: Dice) -> Draft:
             f"Only the third errs with probability {a} × {b} × {decimal(1 - c)}. Two cases remain.",
         ],
         steps=[solution.step("How many are right?"), solution.step("The majority")],
+        places=4,  # with three, the mean accuracy often gives the same answer
         slack=2,
+        rounded=routes,
+        also_wrong=[equal_voters(sorted(p)[1]), max(p)],
     )
 
 
@@ -72,7 +86,28 @@ def adaboost_weight(dice: Dice) -> Draft:
         return halfway[row] / (2 * error if missed else 2 * (1 - error))
 
     unscaled = halfway[row] * ((1 - error) / error) ** (0.5 if missed else -0.5)
-    rounded_error = sum(round(halfway[i], 4) for i in wrong_again)
+
+    def boosted(factors: Callable[[float], tuple[float, float]], r: Round = float) -> float:
+        """The row's last weight, where an error gives the factors for the wrong and right rows."""
+        weights = [r(1 / n)] * n
+        for mistakes in answer.mistakes:
+            up, down = factors(sum(weights[i] for i in mistakes))
+            grown = [r(w * (up if i in mistakes else down)) for i, w in enumerate(weights)]
+            weights = [r(w / sum(grown)) for w in grown]
+        return weights[row]
+
+    def routes(r: Round) -> Iterator[float]:
+        def both_ways(e: float) -> tuple[float, float]:
+            say = r(r(log(r((1 - e) / e))) / 2)
+            return r(exp(say)), r(exp(-say))
+
+        yield boosted(both_ways, r)
+        yield boosted(lambda e: (r((1 - e) / e), 1), r)
+        yield boosted(lambda e: (1, r(e / (1 - e))), r)
+        yield boosted(lambda e: (1 / (2 * e), 1 / (2 * (1 - e))), r)
+
+    def odds_to_the(power: float) -> float:
+        return boosted(lambda e: (((1 - e) / e) ** power, 1))
 
     return Draft(
         "AdaBoost's weights",
@@ -80,8 +115,9 @@ def adaboost_weight(dice: Dice) -> Draft:
             f"AdaBoost starts with equal weights, adding up to 1, on these {n} {things}.",
             table_of({"row": range(1, n + 1), **data}),
             f"The first stump is: {answer.stumps[0]}. The second is: {answer.stumps[1]}.",
-            f"What is the weight of row {row + 1} after both rounds, with the weights scaled to add"
-            " up to 1 again?",
+            "A stump's error is the total weight of the rows that it gets wrong."
+            f" What is the weight of row {row + 1} after both rounds, with the weights scaled to"
+            " add up to 1 again?",
         ],
         label=f"weight of row {row + 1}",
         answer=answer.weights[row],
@@ -103,5 +139,7 @@ def adaboost_weight(dice: Dice) -> Draft:
         steps=rounds,
         places=4,
         slack=2,
-        rounded=round(halfway[row], 4) * reweighted(rounded_error) / halfway[row],
+        rounded=routes,
+        # A half too many or too few, the wrong way round, log₁₀ and log₂.
+        also_wrong=[*map(odds_to_the, (0.5, 2, -1, 1 / log(10), 1 / log(2)))],
     )

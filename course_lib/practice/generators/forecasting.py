@@ -1,11 +1,13 @@
 """ARMA forecasts and differencing."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from course_lib.algorithms.arima.differencing import difference
 from course_lib.algorithms.arima.model import Model
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import table_of
 from course_lib.solution import Math, Step, Text
 from course_lib.solution.notation import decimal, linear, signed
@@ -23,6 +25,11 @@ def arma_forecast(dice: Dice) -> Draft:
     second = c + phi * first
     no_shock, wrong_sign = c + phi * (c + phi * last), second - 2 * phi * theta * shock
     ma = f"{signed(decimal(theta))} × {signed(decimal(shock))}"
+
+    def routes(r: Round) -> Iterator[float]:
+        mean = r(c / (1 - phi))
+        yield mean + r(phi * (r(phi * (last - mean)) + theta * shock))
+
     return Draft(
         "An ARMA forecast",
         [
@@ -57,6 +64,7 @@ def arma_forecast(dice: Dice) -> Draft:
             )
         ],
         places=2,
+        rounded=routes,
     )
 
 
@@ -97,4 +105,10 @@ def differencing(dice: Dice) -> Draft:
             Step("Subtract the previous result", [Math(last)]),
         ],
         places=0,
+        also_wrong=[
+            now - y[t - 4] - before + year_ago,  # a period of 3
+            now - 2 * before + y[t - 3],  # two ordinary differences
+            now - year_before,
+            before - year_ago,
+        ],
     )

@@ -1,12 +1,13 @@
 """Logistic regression: a prediction, and one step of gradient descent."""
 
 import math
+from collections.abc import Iterator
 
 from scipy.special import expit
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import plus, table_of, up_to
 from course_lib.solution import Math
 from course_lib.solution.notation import decimal, linear, vector
@@ -27,6 +28,15 @@ def logistic_probability(dice: Dice) -> Draft:
     logit = round(sum(terms), 9)
     require(0.1 < abs(logit) < 3)
     solution = worked.logistic(query=query, coefficients=b)
+
+    def routes(r: Round) -> Iterator[float]:
+        yield 1 / (1 + r(math.exp(-logit)))
+        # Each attribute multiplies the odds by its odds ratio, once for each unit.
+        powers = zip(b, [1, *query.values()], strict=True)
+        for factors in (map(math.exp, terms), (r(math.exp(w)) ** x for w, x in powers)):
+            odds = r(math.prod(map(r, factors)))
+            yield odds / (1 + odds)
+
     return Draft(
         "A logistic model's probability",
         [
@@ -49,6 +59,7 @@ def logistic_probability(dice: Dice) -> Draft:
             f"The odds are exp({decimal(logit)}) = {decimal(math.exp(logit))}.",
         ],
         steps=[solution.step("The query")],
+        rounded=routes,
     )
 
 
@@ -61,13 +72,18 @@ def logistic_step(dice: Dice) -> Draft:
     require(1 < sum(y) < n and slope < 0)
     data = {name: x, "y": y}
     solution = worked.logistic(data, "y", gradient_steps=1, learning_rate=rate, columns=[name])
+
+    def routes(r: Round) -> Iterator[float]:
+        yield -sum(r(rate * error * each / n) for error, each in zip(errors, x, strict=True))
+
+    intercept = -rate * sum(errors) / n
     return Draft(
         "One step of gradient descent",
         [
             f"In this table y = 1 means that {event}. The model is logit = b + w₁ × {name}.",
             table_of(data),
-            "Start from b = w₁ = 0, and take one step of gradient descent on the mean log loss,"
-            f" at a learning rate of {rate}. What is w₁ then?",
+            "Start from b = w₁ = 0, and take one step of gradient descent on the mean log loss (in"
+            f" natural logarithms), at a learning rate of {rate}. What is w₁ then?",
         ],
         label="w₁",
         answer=solution.answer.coefficients[name],
@@ -82,4 +98,6 @@ def logistic_step(dice: Dice) -> Draft:
             f"The slope is {decimal(slope)}.",
         ],
         steps=[up_to(solution.step("Gradient step 1"), "w₁ =")],
+        rounded=routes,
+        also_wrong=[intercept, intercept * sum(x) / n, -rate * errors[0] * x[0]],
     )

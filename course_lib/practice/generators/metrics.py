@@ -1,8 +1,11 @@
 """Judging a classifier: precision, recall, F1 and the area under the ROC curve."""
 
+import math
+from collections.abc import Iterator
+
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import only, table, table_of
 from course_lib.solution import Block
 from course_lib.solution.notation import listed
@@ -55,15 +58,23 @@ def f1_score(dice: Dice) -> Draft:
     tp, fp, fn, tn, matrix = _matrix(dice)
     solution = worked.confusion(tp=tp, fp=fp, fn=fn, tn=tn)
     metrics = solution.answer.metrics
-    p, r = metrics["precision"], metrics["recall"]
+    precision, recall = metrics["precision"], metrics["recall"]
+
+    def routes(r: Round) -> Iterator[float]:
+        a, b = r(precision), r(recall)
+        yield r(2 * a * b) / (a + b)
+        yield 2 * r(r(a * b) / (a + b))
+        yield 1 / r((r(1 / a) + r(1 / b)) / 2)
+
+    mean = (precision + recall) / 2
     return Draft(
         "The F1 score",
         [*matrix, "What is the F1 score?"],
         label="F1",
         answer=metrics["f1"],
         slips={
-            "That is the plain mean of precision and recall. F1 is the harmonic mean.": (p + r) / 2,
-            "You left out the factor of 2 in 2PR/(P + R).": p * r / (p + r),
+            "That is the plain mean of precision and recall. F1 is the harmonic mean.": mean,
+            "You left out the factor of 2 in 2PR/(P + R).": metrics["f1"] / 2,
             "That is the accuracy. F1 ignores the true negatives.": metrics["accuracy"],
         },
         hints=[
@@ -72,7 +83,9 @@ def f1_score(dice: Dice) -> Draft:
             f"So P = {tp}/{tp + fp} and R = {tp}/{tp + fn}.",
         ],
         steps=[only(solution.step("The metrics"), "precision", "recall", "F1")],
-        slack=1.5,
+        slack=2,
+        rounded=routes,
+        also_wrong=[math.sqrt(precision * recall), tn / (tn + fp), tn / (tn + fn)],
     )
 
 
@@ -87,6 +100,19 @@ def auc(dice: Dice) -> Draft:
     hits = sum((s > 0.5) == (a == yes) for s, a in zip(scores, actual, strict=True))
     solution = worked.roc(actual, scores, positive=yes)
     area = solution.answer.auc
+    ranks = [i + 1 for i in range(n) if actual[i] == yes]
+    above = [actual[:i].count(yes) for i in range(n) if actual[i] == no]
+    flagged = [a for s, a in zip(scores, actual, strict=True) if s > 0.5]
+
+    def routes(r: Round) -> Iterator[float]:
+        # Strips under the curve: upright, one for each negative, or flat, one for each positive.
+        for counts, out_of in ((above, positives), (beaten, negatives)):
+            lengths, width = [r(k / out_of) for k in counts], r(1 / len(counts))
+            edges = [r(i / len(counts)) for i in range(len(counts) + 1)]
+            yield sum(r(width * each) for each in lengths)
+            yield 1 - sum(r(width * (1 - each)) for each in lengths)
+            yield sum(r((edges[i + 1] - edges[i]) * each) for i, each in enumerate(lengths))
+
     return Draft(
         "The area under the ROC curve",
         [
@@ -107,4 +133,11 @@ def auc(dice: Dice) -> Draft:
             f"From the top, the positives have {listed(beaten)} negatives below them.",
         ],
         steps=solution.steps[1:-1],
+        slack=2,
+        rounded=routes,
+        also_wrong=[
+            sum(scores[rank - 1] for rank in ranks) / positives,
+            (1 + flagged.count(yes) / positives - flagged.count(no) / negatives) / 2,  # one corner
+            sum(k / rank for k, rank in enumerate(ranks, 1)) / positives,  # the average precision
+        ],
     )

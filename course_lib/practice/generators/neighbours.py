@@ -1,12 +1,14 @@
 """Distances and nearest neighbours."""
 
 import math
+from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, apart, require
+from course_lib.practice.draft import Draft, Round, apart, require
 from course_lib.practice.writing import only, table, table_of
 from course_lib.solution.notation import in_words, listed, vector
 
@@ -41,6 +43,15 @@ def _nearest(distances: list[int], k: int) -> list[int]:
     order = sorted(range(len(distances)), key=distances.__getitem__)
     require(distances[order[0]] > 0 and apart(distances[order[k - 1]], distances[order[k]]))
     return order[:k]
+
+
+def _misranked(query: Point, points: list[Point], k: int) -> list[set[int]]:
+    """The k nearest by one column alone, and with the columns scaled in the two usual ways."""
+    x = np.array(points)
+    require(np.ptp(x, axis=0).all())
+    weights = np.array([[1, 0], [0, 1], 1 / np.ptp(x, axis=0) ** 2, 1 / x.var(axis=0)])
+    squared = (weights @ (x - query).T ** 2).round(9)
+    return [set(each[:k]) for each in squared.argsort(kind="stable")]
 
 
 def distance(dice: Dice) -> Draft:
@@ -93,7 +104,16 @@ def knn_mean(dice: Dice) -> Draft:
     squared = [_squared(query, point) for point in points]
     near = _nearest(squared, k)
     by_blocks = _nearest([_manhattan(query, point) for point in points], k)
-    require(set(near) != set(by_blocks))
+    require(set(near) != set(by_blocks) and set(near) not in _misranked(query, points, k))
+    ranked = sorted(map(math.sqrt, squared))
+    require(apart(*ranked[k - 1 : k + 1], by=0.1))  # or rounding could tie them
+    chosen, lengths = [values[i] for i in near], np.array(ranked[:k])
+    others = [np.average(chosen, weights=lengths**-power) for power in (1, 2)]
+    others.append(np.mean([values[i] for i in np.argsort(squared, kind="stable")[: k + 1]]))
+
+    def routes(r: Round) -> Iterator[float]:
+        yield sum(r(value / k) for value in chosen)
+
     xs, ys = zip(*points, strict=True)
     data = {"id": list("ABCDEF"), first: list(xs), second: list(ys), target: values}
     solution = worked.knn(data, target, query, k=k, predict="mean")
@@ -119,6 +139,8 @@ def knn_mean(dice: Dice) -> Draft:
         ],
         steps=solution.steps[1:-1],
         places=1,
+        rounded=routes,
+        also_wrong=[*others, np.median(chosen)] if k > 2 else others,
     )
 
 
@@ -130,6 +152,9 @@ def nearest_row(dice: Dice) -> Draft:
     [by_blocks] = _nearest([_manhattan(query, point) for point in points], 1)
     [by_east] = _nearest([1 + abs(query[0] - point[0]) for point in points], 1)
     require(len({near, by_blocks, by_east}) == 3)
+    gaps = np.array(points) - query
+    by_north, by_signed_sum = abs(gaps[:, 1]).argmin(), abs(gaps.sum(axis=1)).argmin()
+    require(near not in (by_north, by_signed_sum))
     east, north = zip(*points, strict=True)
     data = {"east": list(east), "north": list(north)}
     solution = worked.knn({"id": names, **data, "y": range(6)}, "y", query, k=1)

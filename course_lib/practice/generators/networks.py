@@ -1,11 +1,12 @@
 """Who is central: closeness, betweenness and PageRank."""
 
+from collections.abc import Iterator
 from string import ascii_uppercase as NAMES
 
 from course_lib import worked
 from course_lib.algorithms.centrality import pagerank_passes, shortest_paths
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import only, table
 from course_lib.solution import Block, Solution
 from course_lib.solution.notation import decimal, exact, in_words, listed
@@ -48,11 +49,17 @@ def closeness(dice: Dice) -> Draft:
     steps, name = shortest_paths(links, node).distance, NAMES[node]
     require(max(steps) >= 3)
     solution = _solve(links)
+
+    def routes(r: Round) -> Iterator[float]:
+        yield 1 / r(sum(steps) / (n - 1))
+        yield (n - 1) * r(1 / sum(steps))
+
     return Draft(
         "Closeness",
         [
             *_shown(dice, links),
-            f"What is the closeness of {name}, scaled so that a node joined to all others has 1?",
+            f"What is the closeness of {name}? Base it on the sum of its distances, in steps, and"
+            " scale it so that a node joined to all others has 1.",
         ],
         label=f"closeness({name})",
         answer=solution.answer.closeness[name],
@@ -67,6 +74,8 @@ def closeness(dice: Dice) -> Draft:
             f"In alphabetical order, the distances are {listed(filter(None, steps))}.",
         ],
         steps=[only(solution.step("Closeness"), f"closeness({name})")],
+        rounded=routes,
+        also_wrong=[len(links[node]) / (n - 1)],
     )
 
 
@@ -83,6 +92,11 @@ def betweenness(dice: Dice) -> Draft:
     }
     require(2 <= len(shares) <= 10 and min(shares.values()) < 1)
     solution, total = _solve(links), sum(shares.values())
+
+    def routes(r: Round) -> Iterator[float]:
+        yield sum(map(r, shares.values())) / pairs
+        yield sum(map(r, shares.values())) * r(1 / pairs)
+
     return Draft(
         "Betweenness",
         [
@@ -103,6 +117,7 @@ def betweenness(dice: Dice) -> Draft:
             f"Their shares are {listed(map(exact, shares.values()))}.",
         ],
         steps=[only(solution.step("Betweenness"), f"{name}:")],
+        rounded=routes,
     )
 
 
@@ -118,13 +133,35 @@ def pagerank_pass(dice: Dice) -> Draft:
     passes = pagerank_passes(links, damping)
     _, rank, free = next(passes), next(passes)[node], (1 - damping) / n
     unsplit = free + damping * len(sources) / n
+    degrees, in_turn = [len(links[i]) for i in sources], [1 / n] * n
+    for page in range(node + 1):
+        incoming = (in_turn[i] / len(links[i]) for i in range(n) if page in links[i])
+        in_turn[page] = free + damping * sum(incoming)
+    links_in = [max(1, sum(page in ends for ends in links)) for page in range(n)]
+    # The wrong pages, or a rank split by the wrong count.
+    misread = [
+        sum(1 / links_in[i] for i in links[node]),
+        sum(1 / len(links[i]) for i in links[node]),
+        sum(1 / links_in[i] for i in sources),
+        len(sources) / len(links[node]),
+    ]
+
+    def routes(r: Round) -> Iterator[float]:
+        start = r(1 / n)
+        yield r(free) + r(damping * sum(r(start / k) for k in degrees))
+        yield r(free) + sum(r(damping * r(start * r(1 / k))) for k in degrees)
+        # A column of the matrix that has the jumps in it.
+        column = [r(damping / k + r(free)) for k in degrees] + [r(free)] * (n - len(degrees))
+        yield sum(r(start * each) for each in column)
+
     return Draft(
         "One pass of PageRank",
         [
             f"Here are the links among the {n} pages of {dice.pick(SITES)}'s website.",
             _table(links, ["page", "links to"]),
-            f"Each starts with the rank 1/{n}, and the damping factor is {damping}. What is the"
-            f" rank of {name} after one pass, in which all pages are updated at once?",
+            f"Each starts with the rank 1/{n}, and the ranks always add up to one. The damping"
+            f" factor, the chance of following a link, is {damping}. What is the rank of {name}"
+            " after one pass, in which all pages are updated at once?",
         ],
         label=f"rank({name})",
         answer=rank,
@@ -141,6 +178,8 @@ def pagerank_pass(dice: Dice) -> Draft:
             f"{name} receives {' + '.join(f'1/{n * len(links[i])}' for i in sources)}, which is"
             f" {decimal(received)}.",
         ],
-        steps=[only(_solve(links, True, damping).step("PageRank"), f"{name}:")],
+        steps=lambda: [only(_solve(links, True, damping).step("PageRank"), f"{name}:")],
         slack=2,
+        rounded=routes,
+        also_wrong=[in_turn[node], *(free + damping * each / n for each in misread)],
     )

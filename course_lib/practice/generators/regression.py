@@ -1,11 +1,12 @@
 """Least squares, and the LASSO's soft threshold."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, apart, require
+from course_lib.practice.draft import Draft, Round, apart, require
 from course_lib.practice.writing import plus, table_of
 from course_lib.solution import Block, Math, Over, Step, Text
 from course_lib.solution.notation import decimal, listed, result, vector
@@ -30,6 +31,15 @@ def least_squares(dice: Dice) -> Draft:
     dx, dy = x - x.mean(), y - y.mean()
     sxy, sxx = dx @ dy, dx @ dx
     require(sxy * direction > 0 and sxy % sxx)
+
+    def routes(r: Round) -> Iterator[float]:
+        for n in (4, 5):  # by the covariance or the correlation, of a sample or a population
+            sx, sy = r(math.sqrt(sxx / n)), r(math.sqrt(dy @ dy / n))
+            correlation = r(sxy / n / r(sx * sy))
+            yield sxy / n / r(sx * sx)
+            yield correlation * r(sy / sx)
+            yield r(r(sxy / math.sqrt(sxx * (dy @ dy))) * sy) / sx
+
     means = f"x̄ = {decimal(x.mean())} and ȳ = {decimal(y.mean())}"
     deviations = {"x − x̄": dx, "y − ȳ": dy, "(x − x̄)(y − ȳ)": dx * dy, "(x − x̄)²": dx**2}
     working: list[Block] = [
@@ -57,6 +67,8 @@ def least_squares(dice: Dice) -> Draft:
             f"So x − x̄ is {vector(dx)}, and y − ȳ is {vector(dy)}.",
         ],
         steps=[Step("Deviations from the means", working)],
+        rounded=routes,
+        also_wrong=[direction * y.std() / x.std(), dy @ dy / sxy, np.mean(np.diff(y) / np.diff(x))],
     )
 
 
@@ -66,12 +78,22 @@ def soft_threshold(dice: Dice) -> Draft:
     z = sizes * [1, 1, -1, -1]
     row = np.array([dice.sign() * dice.whole(1, 3) for _ in names])
     require(apart(penalty, *sizes) and (sizes < penalty).sum() in (1, 2))
-    w = np.sign(z) * np.maximum(sizes - penalty, 0)
     base = dice.whole(20, 60)
+
+    def shrunk(by: float) -> np.ndarray:
+        return np.sign(z) * np.maximum(sizes - by, 0)
 
     def predict(weights: np.ndarray) -> float:
         return base + math.fsum(weights * row)
 
+    w = shrunk(penalty)
+    mishandled = [
+        z / (1 + penalty),
+        shrunk(2 * penalty),
+        (z - penalty) * (w != 0),
+        abs(w),
+        w.clip(0),
+    ]
     working: list[Block] = [
         Text(f"Move each weight {decimal(penalty)} towards zero, and stop at zero."),
         table_of({"attribute": names, "z": z, "w": w, "value": row, "w × value": w * row}),
@@ -81,7 +103,9 @@ def soft_threshold(dice: Dice) -> Draft:
         "The LASSO's soft threshold",
         [
             f"A model of {target} has the intercept {base}. Its attributes are standardised and"
-            " uncorrelated, so the LASSO just soft-thresholds each least-squares weight z.",
+            " uncorrelated, so the LASSO just soft-thresholds each least-squares weight z. Over n"
+            " training rows, it minimises",
+            Math(Over("1", "2n"), " Σ (y − ŷ)² + λ Σ |w|"),
             table_of({"attribute": names, "z": z, "value in a new row": row}),
             f"With the penalty λ = {decimal(penalty)}, what does it predict for the new row?",
         ],
@@ -91,6 +115,7 @@ def soft_threshold(dice: Dice) -> Draft:
             "You dropped the small weights, but the rest must shrink too.": predict(z * (w != 0)),
             "You let a weight cross zero. It stops there.": predict(z - np.sign(z) * penalty),
             "That is the least-squares prediction. Shrink the weights first.": predict(z),
+            "You shrank by λ/2. This cost has a ½, so shrink by λ.": predict(shrunk(penalty / 2)),
         },
         hints=[
             "Each weight becomes sign(z) × max(|z| − λ, 0). The intercept stays.",
@@ -100,4 +125,5 @@ def soft_threshold(dice: Dice) -> Draft:
         steps=[Step("Shrink, then predict", working)],
         places=1,
         slack=0.5,
+        also_wrong=[*map(predict, mishandled)],
     )

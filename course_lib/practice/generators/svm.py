@@ -1,13 +1,14 @@
 """Support vector machines: the margin, a kernel, and a vote among several classes."""
 
 import math
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from course_lib import worked
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import plus, table, table_of
 from course_lib.solution import Math, Step, Text
 from course_lib.solution.notation import decimal, linear, vector
@@ -43,6 +44,27 @@ def svm_margin(dice: Dice) -> Draft:
         f"{linear([*point, 1], ['w₁', 'w₂', 'b'])} = {decimal(side * y)}"
         for point, y in ((a, -1), (b, -1), (c, 1))
     )
+    (run, rise), (cx, cy) = along.tolist(), (c - a).tolist()
+    # C's multiplier is ‖w‖²/2, and A and B share as much by where C stands between them.
+    foot = along @ (c - a) / (along @ along)
+    multipliers = np.array([foot - 1, -foot, 1]) * norm**2 / 2
+
+    def routes(r: Round) -> Iterator[float]:
+        slope, inverse = r(rise / run), r(run / rise)
+        w1, w2 = r(2 / (cx - cy * inverse)), r(2 / (cy - cx * slope))
+        alphas = np.array([*map(r, multipliers)])
+        for u, v in [
+            w,
+            (w[0], r(w[0]) * run / rise),
+            (r(w[1]) * rise / run, w[1]),
+            (w1, w1 * inverse),
+            (w2 * slope, w2),
+            alphas @ points[:3],
+        ]:
+            yield 2 * r(1 / r(math.sqrt(r(r(u) ** 2) + r(r(v) ** 2))))
+        yield 2 / r(math.sqrt(abs(alphas).sum()))
+        yield abs(r(slope * cx) - cy) / r(math.sqrt(1 + r(slope**2)))  # from C to the line AB
+
     return Draft(
         "The width of the margin",
         [
@@ -75,8 +97,13 @@ def svm_margin(dice: Dice) -> Draft:
             ),
             Step("The margin", solution.step("The line and its margin").blocks[-1:]),
         ],
-        slack=2,
-        rounded=2 / round(math.hypot(*w.round(3)), 3),
+        slack=3,
+        rounded=routes,
+        also_wrong=[
+            min(math.dist(c, a), math.dist(c, b)),
+            math.dist(c, (a + b) / 2),
+            2 / math.hypot(*w, 1 - w @ c),  # with b in the length
+        ],
     )
 
 
@@ -86,10 +113,16 @@ def rbf_kernel(dice: Dice) -> Draft:
     gamma, squared = dice.whole(1, 20) / 100, int((u - v) @ (u - v))
     power = round(gamma * squared, 9)
     require(0.1 < power < 2.5 and (u != v).all())
+
+    def routes(r: Round) -> Iterator[float]:
+        yield math.exp(-r(gamma * r(math.sqrt(squared)) ** 2))
+        yield math.prod(r(math.exp(-gamma * gap**2)) for gap in u - v)
+
     return Draft(
         "The RBF kernel",
         [
-            f"An SVM compares two {things} by the RBF (Gaussian) kernel, with γ = {gamma}.",
+            f"An SVM compares two {things} by the RBF (Gaussian) kernel, with γ = {gamma}."
+            " In terms of a width σ, γ is 1/(2σ²).",
             table(["", *names], [["u", *u], ["v", *v]]),
             "What is K(u, v)?",
         ],
@@ -115,6 +148,8 @@ def rbf_kernel(dice: Dice) -> Draft:
                 ],
             )
         ],
+        rounded=routes,
+        also_wrong=[math.exp(-gamma * each) for each in (sum(abs(u - v)), sum(u - v) ** 2)],
     )
 
 
@@ -128,6 +163,11 @@ def svm_multiclass_votes(dice: Dice) -> Draft:
     require(sorted(votes.values()) == [0, 1, 2, 3])
     last, third, _, first = sorted(classes, key=votes.__getitem__)
     surest = max(range(6), key=lambda i: abs(scores[i]))
+    net, won = dict.fromkeys(classes, 0.0), dict.fromkeys(classes, 0.0)
+    for (a, b), f, winner in zip(pairs, scores, winners, strict=True):
+        net[a], net[b], won[winner] = net[a] + f, net[b] - f, won[winner] + abs(f)
+    # Adding up the scores, in place of the votes, must choose another class.
+    require(all(round(max(total.values()) - total[first], 9) > 0 for total in (net, won)))
     data = {"class +1": [a for a, _ in pairs], "class −1": [b for _, b in pairs], "f(x)": scores}
     return Draft(
         "One against one",
@@ -154,4 +194,5 @@ def svm_multiclass_votes(dice: Dice) -> Draft:
             Step("Count the votes", [table(["class", "votes"], votes.items())]),
         ],
         form="Give your answer as one word: the name of the class.",
+        also_wrong=[pairs[scores.index(max(scores))][0]],
     )

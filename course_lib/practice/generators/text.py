@@ -1,13 +1,14 @@
 """Weighing words and comparing documents."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from course_lib import worked
 from course_lib.algorithms.neighbours import distances_to
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.writing import plus, table, table_of
 from course_lib.solution import Block, Math, Over, Root, Step, Text
 from course_lib.solution.notation import decimal
@@ -28,10 +29,18 @@ def tfidf_weight(dice: Dice) -> Draft:
     term, name = dice.pick(texts[which]), f"D{which + 1}"
     count, length, df = texts[which].count(term), len(texts[which]), sum(term in t for t in texts)
     require(1 < df < n and 2 * df != n and count < length)
+    require(count > 1)  # or ignoring repeats, a common slip, would change nothing
     documents = [" ".join(text) for text in texts]
     answer = worked.tfidf(documents).answer
     weight, idf = answer.weights.loc[name, term], math.log2(n / df)
     by_uses = count / length * math.log2(n / sum(text.count(term) for text in texts))
+
+    def routes(r: Round) -> Iterator[float]:
+        tf = r(count / length)
+        yield -tf * r(math.log2(r(df / n)))
+        for log in (math.log2, math.log, math.log10):
+            yield tf * r(r(log(r(n / df))) / r(log(2)))
+
     working: list[Block] = [
         Math("tf = ", Over(str(count), str(length))),
         Text(f'Of the {n} documents, {df} hold "{term}".'),
@@ -60,7 +69,8 @@ def tfidf_weight(dice: Dice) -> Draft:
             f"N is {n} and df is {df}. Remember that log₂(x) is ln(x)/ln(2).",
         ],
         steps=[Step("Multiply tf by idf", working)],
-        slack=1.5,
+        slack=2,
+        rounded=routes,
     )
 
 
@@ -71,6 +81,13 @@ def cosine_similarity(dice: Dice) -> Draft:
     require((a + b).all() and np.count_nonzero(a * b) in (2, 3))
     dot, aa, bb = a @ b, a @ a, b @ b
     cosine = 1 - distances_to(a.astype(float), b[None].astype(float), "cosine", 2)[0]
+
+    def routes(r: Round) -> Iterator[float]:
+        one, two = r(math.sqrt(aa)), r(math.sqrt(bb))
+        yield dot / r(one * two)
+        yield sum(r(r(x / one) * r(y / two)) for x, y in zip(a, b, strict=True))
+
+    shared = np.count_nonzero(a * b)
     working: list[Block] = [
         Math(f"D1·D2 = {plus(a * b)} = {dot}"),
         Math(f"‖D1‖² = {plus(a * a)} = {aa}"),
@@ -98,4 +115,8 @@ def cosine_similarity(dice: Dice) -> Draft:
             f"The lengths are √{aa} and √{bb}.",
         ],
         steps=[Step("The dot product over the lengths", working)],
+        slack=2,
+        rounded=routes,
+        # From which words are present, not how often: their cosine, and Jaccard's share.
+        also_wrong=[shared / math.sqrt(np.count_nonzero(a) * np.count_nonzero(b)), shared / 5],
     )

@@ -1,15 +1,14 @@
 """How a tree scores a split: entropy, information gain, gain ratio and Gini impurity."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from course_lib import worked
-from course_lib.algorithms.tree import impurity
 from course_lib.practice.dice import Dice
-from course_lib.practice.draft import Draft, require
+from course_lib.practice.draft import Draft, Round, require
 from course_lib.practice.generators.records import RECORDS
 from course_lib.practice.writing import table, table_of, up_to
 from course_lib.solution import Block, Solution
@@ -26,25 +25,31 @@ UNWEIGHTED = "You averaged the branches equally. Weight each by its share of the
 
 
 def _entropy(counts: Sequence[int]) -> float:
-    return float(impurity.entropy(np.array(counts)))
+    return sum(k / sum(counts) * math.log2(sum(counts) / k) for k in counts if k)
 
 
 def _gini(counts: Sequence[int]) -> float:
-    return float(impurity.gini(np.array(counts)))
+    return 1 - sum((k / sum(counts)) ** 2 for k in counts)
 
 
-def _rounded_mean(counts: Sequence[int], values: Sequence[float]) -> float:
-    """A weighted mean, as it comes out when each weight, value and product has three places."""
-    pairs = zip(counts, values, strict=True)
-    return sum(round(round(k / sum(counts), 3) * round(value, 3), 3) for k, value in pairs)
+def _means(counts: Sequence[int], values: Sequence[float], r: Round) -> Iterator[float]:
+    """A weighted mean, with the weights as decimals, as fractions and as counts."""
+    pairs, n = list(zip(counts, values, strict=True)), sum(counts)
+    yield sum(r(r(k / n) * value) for k, value in pairs)
+    yield sum(r(k / n * value) for k, value in pairs)
+    yield r(sum(k * value for k, value in pairs) / n)
 
 
-def _rounded_entropy(counts: Sequence[int]) -> float:
-    return _rounded_mean(counts, [-math.log2(round(k / sum(counts), 3) or 1) for k in counts])
-
-
-def _rounded_gini(counts: Sequence[int]) -> float:
-    return 1 - _rounded_mean(counts, [k / sum(counts) for k in counts])
+def _entropies(counts: Sequence[int], r: Round) -> Iterator[float]:
+    """An entropy by each route. Many calculators have no log₂."""
+    counts, n = [k for k in counts if k], sum(counts)
+    shares = [r(k / n) for k in counts]
+    yield -sum(r(p * r(math.log2(p))) for p in shares)
+    for log in (math.log, math.log10):  # turned into bits one by one, or at the end
+        logs, bit = [(p, r(log(p))) for p in shares], r(log(2))
+        yield -sum(r(p * r(each / bit)) for p, each in logs)
+        yield -r(sum(r(p * each) for p, each in logs) / bit)
+    yield r(r(math.log2(n)) - sum(k * r(math.log2(k)) for k in counts) / n)
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,12 @@ class _Split:
     def weighted(self, measure: Callable[[list[int]], float]) -> float:
         return sum(sum(c) * measure(c) for c in self.branches.values()) / sum(self.sizes)
 
-    def rounded_gain(self) -> float:
-        after = _rounded_mean(self.sizes, self.each(_rounded_entropy))
-        return _rounded_entropy(self.totals) - after
+    def gains(self, r: Round, ratio: bool = False) -> Iterator[float]:
+        """The information gain, or the gain ratio, by each route."""
+        nodes = [self.sizes, self.totals, *self.branches.values()]
+        for information, before, *after in zip(*(_entropies(c, r) for c in nodes), strict=True):
+            for left in _means(self.sizes, after, r):
+                yield (before - left) / (information if ratio else 1)
 
     def weights(self) -> str:
         return in_words(f"{size}/{sum(self.sizes)}" for size in self.sizes)
@@ -133,15 +141,15 @@ def entropy(dice: Dice) -> Draft:
         ],
         steps=[up_to(solution.step("At the root"), "H =")],
         slack=2,
-        rounded=_rounded_entropy(counts),
+        rounded=lambda r: _entropies(counts, r),
+        also_wrong=[math.log2(3)],
     )
 
 
 def information_gain(dice: Dice) -> Draft:
     split = _split(dice, wide=True)
     before, after = _entropy(split.totals), split.each(_entropy)
-    solution = split.solve("id3")
-    gain = solution.answer.gains[split.attribute]
+    gain = before - split.weighted(_entropy)
     return Draft(
         "Information gain",
         [*split.shown(), "What is the information gain of this split, in bits?"],
@@ -159,9 +167,10 @@ def information_gain(dice: Dice) -> Draft:
             f"The branches' entropies are {in_words(map(decimal, after))}, and their weights are"
             f" {split.weights()}.",
         ],
-        steps=[up_to(solution.step("At the root"), "Gain(")],
-        slack=2,
-        rounded=split.rounded_gain(),
+        steps=lambda: [up_to(split.solve("id3").step("At the root"), "Gain(")],
+        slack=4,
+        rounded=split.gains,
+        also_wrong=[1 - split.weighted(_entropy)],  # as if every node began with one bit
     )
 
 
@@ -169,13 +178,13 @@ def gain_ratio(dice: Dice) -> Draft:
     split = _split(dice, wide=True)
     before, after, information = _entropy(split.totals), split.each(_entropy), _entropy(split.sizes)
     require(before < 0.97)  # or dividing by it, a classic slip, would change nothing
-    solution = split.solve("c45")
-    gain = solution.answer.gains[split.attribute]
+    require(information < 1.57)  # nor would dividing by log₂(3), as if the branches were equal
+    gain = before - split.weighted(_entropy)
     return Draft(
         "Gain ratio",
         [*split.shown(), "What is the gain ratio of this split?"],
         label=f"GainRatio({split.attribute})",
-        answer=solution.answer.scores[split.attribute],
+        answer=gain / information,
         slips={
             "That is the information gain. Divide it by the split information.": gain,
             "You divided by the entropy of the classes, not of the branch sizes.": gain / before,
@@ -187,9 +196,10 @@ def gain_ratio(dice: Dice) -> Draft:
             f" {in_words(map(decimal, after))} in the branches.",
             f"The gain is {decimal(gain)}. Now find the entropy of the shares {split.weights()}.",
         ],
-        steps=[up_to(solution.step("At the root"), "GainRatio(")],
-        slack=1.5,
-        rounded=split.rounded_gain() / _rounded_entropy(split.sizes),
+        steps=lambda: [up_to(split.solve("c45").step("At the root"), "GainRatio(")],
+        slack=3,
+        rounded=lambda r: split.gains(r, ratio=True),
+        also_wrong=[gain / math.log2(3), (before - gain) / information],
     )
 
 
@@ -197,6 +207,13 @@ def gini_split(dice: Dice) -> Draft:
     split = _split(dice, wide=False)
     solution = split.solve("cart")
     gini, sides = solution.answer.scores[split.attribute], split.each(_gini)
+    rows = list(split.branches.values())
+
+    def routes(r: Round) -> Iterator[float]:
+        shares = [(r(no / (no + yes)), r(yes / (no + yes))) for no, yes in rows]
+        yield from _means(split.sizes, [1 - r(p * p) - r(q * q) for p, q in shares], r)
+        yield from _means(split.sizes, [2 * r(p * q) for p, q in shares], r)
+
     return Draft(
         "The Gini impurity of a split",
         [*split.shown(), "What is the weighted Gini impurity after this split?"],
@@ -213,6 +230,11 @@ def gini_split(dice: Dice) -> Draft:
             f"The branches' impurities are {in_words(map(decimal, sides))}.",
         ],
         steps=[up_to(solution.step("At the root"), "Gini(")],
-        slack=1.5,
-        rounded=_rounded_mean(split.sizes, split.each(_rounded_gini)),
+        slack=2,
+        rounded=routes,
+        also_wrong=[
+            sum(map(min, rows)) / sum(split.sizes),  # the error rate
+            np.average(sides, weights=split.totals),
+            np.average([*map(_gini, zip(*rows, strict=True))], weights=split.totals),  # by columns
+        ],
     )
