@@ -149,6 +149,21 @@ def site(tmp_path_factory):
         server.shutdown()
 
 
+def test_homework_pages_fit_a_phone(page, tmp_path):
+    homework = pytest.importorskip("homework_class", exc_type=ImportError)
+    with homework.in_process():
+        course = homework.Class(tmp_path, "bayes_and_metrics", ["007"])
+        notebook = homework.changed(course.solved("007"), "answer-auc", "/ 2", "/ 3")
+        course.hand_in("007", homework.changed(notebook, "problem-1", "= ", "= 1 + "))
+        course.grade("--solutions")
+    page.set_viewport_size({"width": 390, "height": 800})
+    pages = list(course.folder.root.rglob("*.html"))
+    assert len(pages) == 2
+    for path in pages:
+        page.goto(path.as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
+
+
 def test_the_site_reads_and_searches_offline_on_a_phone(page, site):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{site[1]}/search.html?q=dendrogram")

@@ -120,9 +120,14 @@ def test_only_blackboards_own_stamp_gives_a_time():
 
 @pytest.mark.parametrize(
     "text",
-    ["Monday, 1 March 2027, 4:59 PM", "Monday, March 1, 2027, 4:59\u202fPM", "1 March 2027, 16:59"],
+    [
+        "Monday, 1 March 2027, 4:59 PM",
+        "Monday, March 1, 2027, 4:59\u202fPM",
+        "1 March 2027, 16:59",
+        "2027/3/1 16:59",
+    ],
 )
-def test_moodles_times_are_read(text):
+def test_moodles_times_and_others_with_one_meaning_are_read(text):
     assert times.utc(text) == times.utc("2027-03-01 16:59")
 
 

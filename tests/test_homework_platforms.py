@@ -169,6 +169,16 @@ def test_moodles_participants_list_and_then_its_worksheet(tmp_path):
     assert moodle_takes_grades(place / "marks-moodle.csv") == {41: 100, 42: 83.33}
 
 
+def test_a_newer_worksheet_brings_its_times(tmp_path):
+    course = Class(tmp_path, "small", ["0071", "0072"], masters=write_master(tmp_path))
+    course.hand_in("0071", course.solved("0071"))
+    course.course("due", "2027-03-01 15:59")
+    course.grade()
+    assert (
+        course.run("marks", "--roster", FILES / "moodle_worksheet.csv")["0071"]["hours_late"] == "1"
+    )
+
+
 def test_canvas_gets_only_final_marks(tmp_path):
     course = graded(tmp_path, FILES / "canvas_gradebook.csv", CANVAS)
     path = course.folder.root / "small" / "marks-canvas.csv"

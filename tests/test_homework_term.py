@@ -186,6 +186,17 @@ def test_a_late_pdf_does_not_make_the_notebook_late(small):
     assert (row["status"], row["penalty"]) == ("pending", "0")
 
 
+def test_a_time_is_that_of_the_files_that_had_none(small):
+    small.course("due", "2027-03-01 17:00Z", "--penalty", 10)
+    small.hand_in("007", small.solved("007"))
+    small.grade(*times(small, "007,2027-03-01 10:00Z"))
+    small.download("inbox", {"007.pdf": PDF, "008.pdf": PDF, "008_hw.ipynb": small.solved("008")})
+    small.grade(*times(small, "007,2027-03-02 10:00Z"))
+    listed = times(small, "008,2027-03-02 10:00Z")
+    rows = small.run("grade", small.download("nothing", {}), *listed).values()
+    assert [(row["status"], row["penalty"]) for row in rows] == [("pending", "0"), ("pending", "1")]
+
+
 def test_canvas_saying_late_is_a_doubt_if_lateness_costs(small):
     small.course("due", "2027-03-01 17:00Z")
     download = small.download("canvas", {"0student_LATE_8801_99_hw.ipynb": small.solved("007")})

@@ -15,7 +15,7 @@ PACKED = CODE_FOLDER / "course_material"
 MATERIAL = PACKED if PACKED.is_dir() else CODE_FOLDER
 TOP_FILES = [
     *("start.py", "pyproject.toml", "constraints.txt"),
-    *("environment.yml", "README.md", "LICENSE"),
+    *("environment.yml", "README.md", "CHANGELOG.md", "LICENSE"),
 ]
 
 

@@ -73,22 +73,29 @@ def _versions(
             version.keys.add(file.key)
             version.stamps |= {file.stamp} - {""}
             version.settled = decided.times.get(file.digest, "")
-        if any(listed in each.listed for each in versions.values()):
-            continue  # that is the time of an earlier file, and says nothing of these
-        if listed and files:
-            for file in files:
-                if file.stamp == max(each.stamp for each in files):
-                    versions[file.digest].listed.add(listed)
-        unexplained = max(unexplained, listed)
-        newest = max(versions.values(), key=lambda each: each.order, default=None)
-        if newest and unexplained > newest.time and not newest.listed:
-            newest.listed.add(unexplained)
-        if any(unexplained <= max({each.time, *each.listed}) for each in versions.values()):
-            unexplained = ""
+        # A time that an earlier file has already says nothing of these.
+        if listed and not any(listed in each.listed for each in versions.values()):
+            stamp = max((file.stamp for file in files), default="")
+            last = [versions[file.digest] for file in files if file.stamp == stamp]
+            for version in [each for each in last if not each.listed] or last:
+                version.listed.add(listed)
+            unexplained = max(unexplained, listed)
+        unexplained = _left_unexplained(unexplained, list(versions.values()))
     for later in versions.values():  # an earlier file may have got its time only since
         earlier = [each for each in versions.values() if each.downloads[0] < later.downloads[0]]
         later.not_before = max([later.not_before, *(min(e.times) for e in earlier if e.times)])
     return list(versions.values()), unexplained
+
+
+def _left_unexplained(time: str, versions: list[Version]) -> str:
+    """A time that was listed with no file belongs to the newest files, if they have none."""
+    if not time or any(time <= max({each.time, *each.listed}) for each in versions):
+        return ""
+    newest = max((each.order for each in versions), default=None)
+    untimed = [each for each in versions if each.order == newest and not each.listed]
+    for version in untimed:
+        version.listed.add(time)
+    return "" if untimed else time
 
 
 def _choose(versions: list[Version], decided: Decisions, removed: set[tuple[str, str]]) -> Standing:

@@ -21,7 +21,8 @@ def take_in(assignment: Assignment, source: Path, times: Path | None) -> Downloa
     for file in files:
         origin = asdict(senders.of(file.path))
         origin["candidates"] = list(origin["candidates"])
-        entries.append(entry := Entry(file.path, digest(file.content), **origin, fault=file.fault))
+        checksum = digest(ascii(file).encode() if file.fault else file.content)  # it is unread
+        entries.append(entry := Entry(file.path, checksum, **origin, fault=file.fault))
         if file.fault:
             entry.stray = not _is_named_as_a_notebook(file.path)
             continue
@@ -41,6 +42,13 @@ def take_in(assignment: Assignment, source: Path, times: Path | None) -> Downloa
     assignment.history.add(download := Download(str(source.resolve()), entries, listed))
     assignment.save_history()
     return download
+
+
+def take_roster(assignment: Assignment, path: Path, listed: roster.Roster) -> None:
+    exports.adopt(assignment.folder, assignment.record, listed)
+    if listed.times:
+        assignment.history.add(Download(str(path.resolve()), [], listed.times))
+        assignment.save_history()
 
 
 def _answer_cells(record: Record) -> set[str]:

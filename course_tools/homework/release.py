@@ -8,11 +8,11 @@ from course_lib.datasets.registry import DATA_FOLDER
 from course_lib.errors import InputError
 from course_tools import folders
 from course_tools.homework import assignment as assignments
-from course_tools.homework import exports, gradebook, master
+from course_tools.homework import exports, gradebook, intake, master
 from course_tools.homework import roster as rosters
 from course_tools.homework.assignment import Assignment
 from course_tools.homework.folder import Folder, digest
-from course_tools.homework.history import Download, History
+from course_tools.homework.history import History
 from course_tools.homework.record import Record
 from course_tools.homework.roster import Student
 from course_tools.homework.sandbox import Sandbox
@@ -46,10 +46,7 @@ def release(
         listed = rosters.read(roster, known)
         for student in listed.students:
             record.enrol(student, key)
-        exports.adopt(folder, record, listed)
-        if listed.times:
-            assignment.history.add(Download(str(roster.resolve()), [], listed.times))
-            assignment.save_history()
+        intake.take_roster(assignment, roster, listed)
         _write(assignment, listed.students)
     with gradebook.opened(folder, record):  # which enters the new students
         print(

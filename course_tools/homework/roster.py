@@ -145,7 +145,7 @@ def _student(path: Path, row: dict[str, str], platform: str) -> Student | None:
     name = _first(row, "name", "Full name") or f"{given} {family}".strip()
     accounts = {
         "participant": re.sub(r"\D", "", _first(row, "Identifier")),
-        "canvas_id": _first(row, "ID") if platform == "canvas" else "",
+        "canvas_id": _first(row, "ID").removesuffix(".0") if platform == "canvas" else "",
         "username": _first(row, "Username", "SIS Login ID"),
         "email": _first(row, "Email address", "Email"),
     }
@@ -161,7 +161,8 @@ def _student(path: Path, row: dict[str, str], platform: str) -> Student | None:
         return None
     if not own or not name:
         raise InputError(f"{path.name} has a row without an id or a name: {row}.")
-    return Student(own, unicodedata.normalize("NFC", name), **accounts)
+    name = " ".join(re.sub(r"[\x00-\x1f]", " ", unicodedata.normalize("NFC", name)).split())
+    return Student(own, name, **accounts)
 
 
 def _recognised(listed: list[Student], known: Collection[Student]) -> dict[Student, Student]:

@@ -79,12 +79,13 @@ class Sandbox:
     def environment(self, scratch: str) -> dict[str, str]:
         """None of the lecturer's own variables, which may hold passwords."""
         home = "/tmp" if self.on else scratch
-        needed = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        needed = ("SYSTEMROOT", "PATH") * (not self.on)  # Windows finds its libraries by them
         return {
-            **needed,
+            "PATH": os.defpath,
+            **{name: os.environ[name] for name in needed if name in os.environ},
             **ONE_THREAD,
             **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], home),
-            **{"PATH": os.defpath, "PYTHONPATH": str(CODE_FOLDER), "PYTHONUTF8": "1"},
+            **{"PYTHONPATH": str(CODE_FOLDER), "PYTHONUTF8": "1"},
             **{"PYTHONHASHSEED": "0", "MPLBACKEND": "agg", "COURSE_OFFLINE": "1"},
             "COURSE_DATA_DIR": str(self._supplies / "downloads"),
         }

@@ -7,10 +7,9 @@ from dateutil import parser
 
 from course_lib.errors import InputError
 
-# Such as Moodle's "Monday, 1 March 2027, 4:59 PM". With its month in words, a date has one meaning.
-IN_WORDS = re.compile(
-    r"(\w+, )?(\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?,) \d{4},? \d\d?:\d\d(\s[APap][Mm])?"
-)
+# A date has one meaning if its year is first, or its month in words: "Monday, 1 March 2027".
+DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|(\w+, )?(\d\d? [A-Za-z]+|[A-Za-z]+ \d\d?,) \d{4}"
+UNAMBIGUOUS = re.compile(rf"({DATE}),? \d\d?:\d\d(:\d\d)?(\s[APap][Mm])?")
 
 
 def utc(text: str) -> datetime:
@@ -18,7 +17,8 @@ def utc(text: str) -> datetime:
     try:
         if ":" not in text:
             raise ValueError("no time of day")
-        time = parser.parse(text) if IN_WORDS.fullmatch(text) else datetime.fromisoformat(text)
+        is_plain = UNAMBIGUOUS.fullmatch(text)
+        time = parser.parse(text) if is_plain else datetime.fromisoformat(text)
         return time.astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(

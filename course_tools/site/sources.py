@@ -21,7 +21,8 @@ CONTENTS = """
 def gather(course: Path, source: Path) -> None:
     """Only what is named here is published, so no homework can slip in."""
     manual = [*sorted((course / "docs").glob("*.md")), course / "data" / "README.md"]
-    extras = [*(course / "docs").glob("*.png"), course / "LICENSE", course / "CONTRIBUTING.md"]
+    about = [course / "CHANGELOG.md", course / "CONTRIBUTING.md"]
+    extras = [*(course / "docs").glob("*.png"), course / "LICENSE", *about]
     lectures = folders.lectures(course, [])
     for path in filter(Path.exists, [*manual, *extras, *lectures]):
         copy = source / path.relative_to(course)
@@ -32,7 +33,7 @@ def gather(course: Path, source: Path) -> None:
             shutil.copyfile(path, copy)
 
     front_page = (course / "README.md").read_text("utf-8")
-    manual += filter(Path.exists, [course / "CONTRIBUTING.md"])
+    manual += filter(Path.exists, about)
     for caption, paths in {"Lectures": lectures, "Manual": manual}.items():
         pages = "\n".join(path.relative_to(course).with_suffix("").as_posix() for path in paths)
         front_page += CONTENTS.format(caption=caption, pages=pages)
