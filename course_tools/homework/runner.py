@@ -95,7 +95,7 @@ def main() -> None:
     settings = json.loads(sys.argv[1])
     limit(settings["memory"])
     lay_out(settings)
-    gc.set_threshold(100_000)  # most of the time goes on imports, which leave little garbage
+    gc.set_threshold(10_000)  # most of the time goes on imports, which leave little garbage
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
