@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest import mock
 
 import nbformat
@@ -60,6 +60,7 @@ def in_process():
     with (
         mock.patch("course_tools.homework.marking.Kernel", InProcess),
         mock.patch("course_tools.homework.sandbox.Sandbox.fault", return_value=""),
+        mock.patch("course_tools.homework.grading.preloaded", lambda box, _: nullcontext(box)),
     ):
         yield
 

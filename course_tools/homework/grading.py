@@ -12,6 +12,7 @@ from course_lib.errors import CourseError
 from course_lib.solution.notation import counted
 from course_tools.homework import handed_in, intake
 from course_tools.homework.assignment import Assignment
+from course_tools.homework.forking import preloaded
 from course_tools.homework.history import Decisions, Entry
 from course_tools.homework.marking import Marked, mark
 from course_tools.homework.roster import Student
@@ -65,7 +66,8 @@ def catch_up(assignment: Assignment, sandbox: Sandbox, again: Container[str] = (
         return mark(record, student, cells, file.digest, limited, stop)
 
     stop, pool = Event(), ThreadPoolExecutor(sandbox.jobs)
-    with sandbox.supplied(assignment.data()) as supplied:
+    code = [cell.source for cell in record.cells if cell.cell_type == "code"]
+    with sandbox.supplied(assignment.data()) as cold, preloaded(cold, code) as supplied:
         try:
             # If the model answer fails here, the fault is ours, and nobody must lose points by it.
             trial = pool.submit(require_full_marks, record, supplied, stop)

@@ -13,6 +13,7 @@ from threading import Event
 from typing import Any
 
 from course_lib.errors import CourseError
+from course_tools.homework.forking import Forked
 from course_tools.homework.sandbox import Sandbox
 
 MAX_REPLY = 4 * 2**20
@@ -66,15 +67,7 @@ class Kernel:
         """A new kernel, brought up to date by running again the cells that came to an end."""
         self.scratch = TemporaryDirectory(ignore_cleanup_errors=True)
         self.reader = ThreadPoolExecutor(1)
-        self.process = subprocess.Popen(
-            self.sandbox.command("-m", "course_tools.homework.runner", self.sandbox.settings()),
-            env=self.sandbox.environment(self.scratch.name),
-            cwd=self.scratch.name,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C must not look like a student's dead kernel
-        )
+        self.process = _new_process(self.sandbox, self.scratch.name)
         if self._ask("__import__('numpy')", True, START_SECONDS).error:
             raise CourseError("Python did not start for marking. Try a larger --memory.")
         for place, (code, test) in enumerate(self.history):
@@ -108,6 +101,20 @@ class Kernel:
                 break
         self.close()
         return Result(error, fatal=True)
+
+
+def _new_process(sandbox: Sandbox, scratch: str) -> Forked | subprocess.Popen[bytes]:
+    if sandbox.preloader:
+        return Forked(sandbox.preloader, sandbox.settings())
+    return subprocess.Popen(
+        sandbox.command("-m", "course_tools.homework.runner", sandbox.settings()),
+        env=sandbox.environment(scratch),
+        cwd=scratch,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,  # Ctrl-C must not look like a student's dead kernel
+    )
 
 
 def _exchange(process: Any, request: dict[str, object]) -> Any:

@@ -3,7 +3,6 @@
 It is IPython without Jupyter's sockets, so that the grader reads no more than it chooses to.
 """
 
-import gc
 import io
 import json
 import numbers
@@ -18,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 MAX_OUTPUT, MAX_PICTURES, MAX_VALUE = 5000, 4, 2000
+IMPORTS = ["import IPython.core.interactiveshell", "import course_tools.homework.explain"]
 
 
 class Output(io.StringIO):
@@ -91,11 +91,10 @@ def run_cell(shell: Any, code: str) -> str:
     return f"{type(error).__name__}: {told}".removesuffix(": ")[:500]
 
 
-def main() -> None:
-    settings = json.loads(sys.argv[1])
+def main(as_json: str) -> None:
+    settings = json.loads(as_json)
     limit(settings["memory"])
     lay_out(settings)
-    gc.set_threshold(10_000)  # most of the time goes on imports, which leave little garbage
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -126,4 +125,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
@@ -35,6 +36,7 @@ class Sandbox:
     jobs: int = 1  # notebooks at a time
     supplies: Path | None = None  # copies of the assignment's data and of the downloads
     lenient: bool = True  # whether ../data works too; a master must do without
+    preloader: socket.socket | None = None  # see forking.py
 
     @contextmanager
     def supplied(self, data: Mapping[str, bytes]) -> Iterator["Sandbox"]:
@@ -63,9 +65,9 @@ class Sandbox:
         return self.supplies if self.supplies and not self.on else Path("/supplies")
 
     def command(self, *python_arguments: str) -> list[str]:
-        python = [sys.executable, "-P", *python_arguments]
-        if not self.on:
-            return python
+        return [*(self.walls() if self.on else []), sys.executable, "-P", *python_arguments]
+
+    def walls(self) -> list[str]:
         walls = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--cap-drop", "ALL"]
         walls += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
         for scratch in ("/tmp", "/dev/shm"):
@@ -74,7 +76,9 @@ class Sandbox:
             walls += ["--ro-bind-try", path, path]
         if self.supplies:
             walls += ["--ro-bind", str(self.supplies), str(self._supplies)]
-        return [*walls, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", *python]
+        for path in ("/proc", "/dev", "/"):  # root could otherwise change settings in /proc/sys
+            walls += ["--remount-ro", path]
+        return [*walls, "--chdir", "/tmp"]
 
     def environment(self, scratch: str) -> dict[str, str]:
         """None of the lecturer's own variables, which may hold passwords."""
