@@ -80,6 +80,7 @@ CASES = {
     "failing-line-above": (typed("print(answer)\nanswer_1 = {}"), {}),
     "comma": (lambda nb, answer: typed(f"answer_1 = {answer:.3f}".replace(".", ","))(nb, 0), {}),
     "wrong-comma": (typed("answer_1 = 0,001"), {"problem-1": "0"}),
+    "near-miss": (typed("answer_1 = {} + 0.007"), {"problem-1": "0"}),
     "bare-number": (typed("{}"), {"problem-1": "pending"}),
     "overwritten": (typed("answer_1 = {}\nanswer_1 = 7"), {"problem-1": "pending"}),
     "problem-in-markdown": (in_markdown("problem-1"), {"problem-1": "pending"}),
@@ -135,7 +136,12 @@ def test_work_gets_its_points_or_goes_to_the_lecturer(course, who):
 )
 def test_what_python_misreads_is_read_as_typed(key, text, value, right):
     values = [value] if value else []
-    assert by_hand.judge(key, "answer_1", values, [f"answer_1 = {text}"], True).right is right
+    assert (
+        by_hand.judge(
+            {"key": key.to_dict()}, "answer_1", values, [f"answer_1 = {text}"], True
+        ).right
+        is right
+    )
 
 
 def test_a_student_can_check_an_answers_form_and_is_told_how_to_hand_in(course, capsys):

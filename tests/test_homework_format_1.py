@@ -80,6 +80,12 @@ def test_an_old_manual_mark_outlasts_a_resubmission_of_the_same_answer_only(term
     assert (rows["008"]["written-why"], rows["008"]["test-again"]) == ("pending", "0.5")
 
 
+def test_a_near_miss_under_an_old_key_goes_to_the_lecturer(term):
+    term.hand_in("010", changed(term.solved("010"), "problem-1", "= ", "= 0.002 + "))
+    row = term.grade()["010"]
+    assert row["problem-1"] == "pending" and "steps rounded" in row["notes"]
+
+
 def test_releasing_again_writes_the_same_notebooks(term):
     before = {path: path.read_bytes() for path in term.folder.root.glob("small/release/*")}
     term.release(term.root / "class.csv")

@@ -10,7 +10,6 @@ from threading import Event
 import nbformat
 from nbformat import NotebookNode
 
-from course_lib.practice import Key
 from course_tools.homework import by_hand, master
 from course_tools.homework.explain import NO_MESSAGE
 from course_tools.homework.folder import Folder
@@ -99,7 +98,7 @@ def mark(
             values = [each.values[name] for each in results.values() if name in each.values]
             texts = [each.source for each in own if each.cell_type == "code"]
             tried = bool(cell.source or work.beside[cell.id])
-            finding = by_hand.judge(Key.from_dict(problem["key"]), name, values, texts, tried)
+            finding = by_hand.judge(problem, name, values, texts, tried)
             _note(facts, cell, finding, finding.slip or "")
             lines = [result.text, result.error * bool(cell.source), finding.message]
             solution = "<div>" + problem["solution"].replace("\n", " ") + "</div>"

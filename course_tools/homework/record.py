@@ -130,6 +130,7 @@ def _deal(kind: str, number: int, seed: int) -> dict[str, Any]:
     return {
         "question": "#" + question.removeprefix("# ").lstrip(),
         "key": problem.key.to_dict(),
+        "allows_for_rounding": True,
         "answer": repr(plain(problem.answer)),
         "solution": as_html.fragment("Worked solution", steps, as_html.JUPYTER_HEADINGS),
     }
