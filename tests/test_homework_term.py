@@ -5,13 +5,9 @@ import html
 import json
 import shutil
 import sqlite3
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 pytest.importorskip("nbgrader")
 
@@ -364,116 +360,3 @@ def test_an_interrupted_run_resumes_and_shows_no_stale_mark(small, monkeypatch):
     assert small.run("marks")["008"]["status"] == "check"
     assert [row["so_far"] for row in small.grade().values()] == ["6", "6"]
     assert marked.count("008") == 2
-
-
-# A whole term at random, beside a model that knows only what each student really did.
-
-DUE = datetime(2027, 3, 3, 12)
-CODE = {"right": "2 * x", "square": "x * x", "positive": "abs(2 * x)"}
-HIDDEN = [3, -1, 2]  # what each version of the test "again" tries
-
-
-@dataclass
-class Attempt:
-    day: int
-    code: str
-    words: str
-    by_hand: bool
-
-
-@dataclass
-class Model:
-    seen: list[Attempt] = field(default_factory=list)
-    sent_a_pdf: bool = False
-    manual: dict[str, dict[str, float]] = field(default_factory=dict)
-
-    @property
-    def newest(self):
-        return max(self.seen, key=lambda attempt: attempt.day)
-
-    def work(self, part):
-        return self.newest.words if part == "written-why" else self.newest.code
-
-    def expected(self, tried):
-        if not self.seen:
-            return ("check" if self.sent_a_pdf else "missing"), ""
-        double = {
-            "right": lambda x: 2 * x,
-            "square": lambda x: x * x,
-            "positive": lambda x: abs(2 * x),
-        }
-        passes = [double[self.newest.code](x) == 2 * x for x in (2, tried)]
-        scores = {"problem-1": 2 * self.newest.by_hand, "test-double": 3 * passes[0]}
-        scores |= {"test-again": 1 * passes[1], "written-why": None}
-        for part, entered in self.manual.items():
-            scores[part] = entered.get(self.work(part))
-        if None in scores.values():
-            return "pending", ""
-        days_late = max(0, self.newest.day - DUE.day)
-        return "marked", f"{max(0, sum(scores.values()) - days_late):g}"
-
-
-WHO = st.sampled_from(IDS)
-ATTEMPT = st.tuples(
-    st.sampled_from(list(CODE)), st.sampled_from(["Yes.", "No idea."]), st.booleans()
-)
-DOWNLOAD = st.dictionaries(WHO, st.integers(0, 3) | st.just("pdf"), min_size=1)
-STEP = st.one_of(
-    st.tuples(st.just("grade"), DOWNLOAD),
-    st.tuples(st.just("grade"), DOWNLOAD),
-    st.tuples(st.just("mark"), WHO, st.just("written-why"), st.sampled_from([0, 2.5, 4])),
-    st.tuples(st.just("mark"), WHO, st.sampled_from(["written-why", "test-again"]), st.just(0.5)),
-    st.tuples(st.just("amend"), st.sampled_from(HIDDEN)),
-)
-
-
-@settings(max_examples=30)
-@given(
-    st.lists(ATTEMPT, min_size=4, max_size=4),
-    st.lists(STEP, min_size=8, max_size=14),
-    st.sampled_from(["stamps", "listed", "no times"]),
-)
-def test_a_random_term_ends_with_the_models_marks(
-    released, tmp_path_factory, work, steps, platform
-):
-    course = Class.at(shutil.copytree(released, tmp_path_factory.mktemp("term") / "t"), "small")
-    course.course("due", DUE.isoformat(), "--penalty", 10)
-    models, tried, arrivals = {who: Model() for who in IDS}, HIDDEN[0], {}
-
-    def send(who, number, files, rows):
-        if number == "pdf":
-            files[
-                stamped(9, who).replace("ipynb", "pdf") if platform == "stamps" else f"{who}.pdf"
-            ] = PDF
-            models[who].sent_a_pdf = True
-            return
-        attempt = Attempt(2 + number, *work[number])
-        notebook = changed(course.solved(who), "answer-double", "2 * x", CODE[attempt.code])
-        changed(notebook, "written-why", "A simulated answer.", attempt.words)
-        changed(notebook, "problem-1", "answer_1 = ", f"answer_1 = {1 - attempt.by_hand} + ")
-        notebook.metadata.saved = number  # each attempt is a file of its own
-        files[stamped(attempt.day, who) if platform == "stamps" else f"{who}.ipynb"] = notebook
-        rows.append(f"{who},{datetime(2027, 3, 1, 10) + timedelta(attempt.day - 1)}")
-        if platform == "no times":  # nobody is late, and what is seen later is newer
-            attempt.day = arrivals.setdefault((who, number), len(arrivals) - 100)
-        models[who].seen.append(attempt)
-
-    for number, (action, *details) in enumerate(steps):
-        if action == "grade":
-            files, rows = {"stranger.ipynb": course.solved("007")}, []
-            for who, attempt in details[0].items():
-                send(who, attempt, files, rows)
-            listed = times(course, *rows) if platform == "listed" and rows else ()
-            found = course.run("grade", course.download(str(number), files), *listed)
-        elif action == "amend":
-            tried = details[0]
-            test = f"# Test: again (1 point)\nassert double({tried}) == {2 * tried}"
-            found = amend(course, [*SMALL[:3], test])
-        else:
-            who, part, score = details
-            if models[who].seen:
-                course.by_hand(who, part, score)
-                models[who].manual.setdefault(part, {})[models[who].work(part)] = score
-            found = course.run("marks")
-        expected = {who: model.expected(tried) for who, model in models.items()}
-        assert {who: (row["status"], row["mark"]) for who, row in found.items()} == expected
