@@ -58,7 +58,7 @@ class InProcess:
 @contextmanager
 def in_process():
     with (
-        mock.patch("course_tools.homework.marking.Kernel", InProcess),
+        mock.patch("course_tools.homework.running.Kernel", InProcess),
         mock.patch("course_tools.homework.sandbox.Sandbox.fault", return_value=""),
         mock.patch("course_tools.homework.grading.preloaded", lambda box, _: nullcontext(box)),
     ):

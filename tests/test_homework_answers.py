@@ -70,6 +70,24 @@ def in_markdown(name):
     return lambda notebook, _: cell(notebook, name).update(cell_type="markdown")
 
 
+def appended(name, text, also=lambda *_: None):
+    def edit(notebook, answer):
+        also(notebook, answer)
+        cell(notebook, name).source += "\n" + text.format(answer)
+
+    return edit
+
+
+def elsewhere(make):
+    def edit(notebook, answer):
+        BLANK(notebook, answer)
+        added(notebook, "test-again", make(answer))
+
+    return edit
+
+
+BLANK, STUB = typed("answer_1 = None"), function("def double(x):\n    pass")
+PROBLEM = {"problem-1": "pending"}
 CODE = {"test-double": "pending", "test-again": "pending"}
 # How each student's notebook is edited, and the parts that then differ from a clean one's.
 CASES = {
@@ -91,6 +109,16 @@ CASES = {
     "function-in-markdown": (in_markdown("answer-double"), CODE),
     "own-package": (function(f"import only_on_my_laptop\n{DOUBLE}"), CODE),
     "own-file": (function(f"open('C:/Users/me/a.csv')\n{DOUBLE}"), CODE),
+    "own-import": (function("import colab, operator\ndouble = operator.neg"), CODE),
+    "own-script": (function("%run helpers.py"), CODE),
+    "keyboard": (function(f"input()\n{DOUBLE}"), CODE),
+    "in-the-test-cell": (appended("test-again", DOUBLE, STUB), CODE),
+    "scratch-copy": (lambda nb, _: added(nb, "test-again", "# Answer: double\ndouble = abs"), CODE),
+    "in-the-question": (appended("question-1", "It is {}", BLANK), PROBLEM),
+    "in-a-later-note": (elsewhere(lambda answer: new_markdown_cell(f"Q1: {answer}")), PROBLEM),
+    "misspelt": (elsewhere("answer1 = {}".format), PROBLEM),
+    "blank": (elsewhere(lambda _: "double(4)"), {"problem-1": "0"}),
+    "written-in-the-test": (appended("test-again", "# it doubles", written()), {}),
     "wrong-function": (function("def double(x):\n    return y"), dict.fromkeys(CODE, "0")),
     "written-in-code": (written("Because it doubles, I think."), {}),
     "written-in-a-comment": (written("# it doubles"), {}),
@@ -129,6 +157,10 @@ def test_work_gets_its_points_or_goes_to_the_lecturer(course, who):
         (Key(0.5, 0.001), "-0,5", "[0, 5]", False),
         (Key(0.797, 0.001), "79.7%  # roughly", None, True),
         (Key("Rowan"), "Rowan", None, True),
+        (Key("Rowan"), "", "'Rowan (3.2 km)'", None),
+        (Key("Rowan"), "", "'Old Oak'", False),
+        (Key(frozenset({"AB", "AC"})), "", "'AB (40%), AC (60%)'", None),
+        (Key(frozenset({"AB", "AC"})), "", "'AB, AD'", False),
         (Key("Rowan"), "names[0", None, None),
         (Key(frozenset({"AB", "AC"})), "{AB, AC}", None, True),
         (Key(0.5, 0.001), "[0.5, 0.6]", "[0.5, 0.6]", None),

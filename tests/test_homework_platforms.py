@@ -133,6 +133,13 @@ def test_with_no_number_from_the_university_the_account_is_the_id(tmp_path, rows
     assert [(s.id, s.name) for s in roster.read(tmp_path / "export.csv").students] == [expected]
 
 
+def test_a_namesake_who_enrols_late_is_somebody_else(tmp_path):
+    rows = "First name,Last name,ID number,Email address\nSame,Name,,two@example.org"
+    (tmp_path / "export.csv").write_text(rows, "utf-8")
+    known = [roster.Student("one@example.org", "Same Name", email="one@example.org")]
+    assert roster.read(tmp_path / "export.csv", known).students[0].id == "two@example.org"
+
+
 def test_moodles_worksheet_goes_back_filled_in(tmp_path):
     course = graded(tmp_path, FILES / "moodle_worksheet.csv", MOODLE)
     place = course.folder.root / "small"

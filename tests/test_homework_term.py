@@ -3,6 +3,7 @@
 import errno
 import html
 import json
+import os
 import shutil
 import sqlite3
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 
 pytest.importorskip("nbgrader")
 
-from homework_class import SMALL, WRITTEN, Class, added, changed, in_process, write_master
+from homework_class import SMALL, WRITTEN, Class, added, cell, changed, in_process, write_master
 from nbgrader.api import Gradebook, MissingEntry
 from sqlalchemy.exc import OperationalError
 
@@ -107,6 +108,67 @@ def test_the_latest_stamp_counts_in_any_order(small):
     every = {stamped(1): wrong(small), stamped(3): small.solved("007"), stamped(5): wrong(small)}
     row = small.run("grade", small.download("all", every))["007"]
     assert (row["status"], row["so_far"]) == ("pending", "5")
+
+
+def test_an_older_download_that_is_graded_last_is_a_doubt(small):
+    old = small.download(
+        "old", {"007.ipynb": wrong(small), "1student_8_1_a.ipynb": wrong(small, "008")}
+    )
+    os.utime(old / "007.ipynb", (1e9, 1e9))
+    new = {"007.ipynb": small.solved("007"), "1student_LATE_8_2_a.ipynb": small.solved("008")}
+    small.run("grade", small.download("new", new))
+    rows = small.run("grade", old).values()
+    assert [row["status"] for row in rows] == ["check", "check"]
+    assert all("looks newer" in row["notes"] for row in rows)
+
+
+def test_an_old_zip_under_the_same_name_clears_no_doubt(small):
+    first = {"007.ipynb": wrong(small)}
+    second = first | {"007_final.ipynb": small.solved("007")}
+    for name, files in [("first", first), ("second", second), ("first", first)]:
+        download = shutil.make_archive(small.root / "download", "zip", small.download(name, files))
+        row = small.run("grade", download)["007"]
+    assert row["status"] == "check"
+
+
+def test_a_settled_time_does_not_change_which_file_counts(small):
+    small.course("due", "2027-03-02 17:00", "--penalty", 10)
+    files = {stamped(2): wrong(small), stamped(4): small.solved("007")}
+    assert small.run("grade", small.download("all", files))["007"]["so_far"] == "4"
+    assert small.run("settle", "007", "--time", "2027-03-01 12:00")["007"]["so_far"] == "6"
+
+
+def test_a_pasted_picture_is_shown_and_is_part_of_the_answer(small):
+    for day, picture in [(1, "iVBORw0KGgoAAAA="), (2, "iVBORw0KGgoBBBB=")]:
+        notebook = changed(
+            small.solved("007"), "written-why", "A sim", "![](attachment:a.png) A sim"
+        )
+        cell(notebook, "written-why").attachments = {"a.png": {"image/png": picture}}
+        row = small.run("grade", small.download("all", {stamped(day): notebook}))["007"]
+        assert row["written-why"] == "pending"
+        assert f'src="data:image/png;base64,{picture}"' in small.page("007")
+        small.by_hand("007", "written-why", 4)
+
+
+def test_extra_credit_lapses_in_the_open_and_too_many_points_are_a_doubt(small):
+    for who in IDS:
+        small.hand_in(who, small.solved(who))
+    small.grade()
+    small.by_hand("008", "written-why", 40)
+    with Gradebook(small.folder.database) as book:
+        book.find_grade("test-again", "small", "small", "007").extra_credit = 2
+        book.db.commit()
+    assert small.grade("--again")["007"]["test-again"] == "3"
+    small.hand_in("007", wrong(small))
+    rows = small.grade()
+    assert (rows["007"]["test-again"], rows["008"]["status"]) == ("pending", "check")
+
+
+def test_a_classmates_notebook_is_known_without_its_metadata(small):
+    notebook = small.solved("008")
+    notebook.metadata = {}
+    small.hand_in("007", notebook)
+    assert "issued to another id, '008'" in small.grade()["007"]["notes"]
 
 
 def test_two_notebooks_at_once_are_a_doubt_until_one_is_chosen_or_removed(small):
@@ -232,6 +294,7 @@ def test_a_file_that_came_before_its_sender_enrolled(small, capsys):
         (["007", "--points", "written-why=5"], "from 0 to 4"),
         (["007", "--points", "why=1"], 'No part "why"'),
         (["007", "--file", "008_homework.ipynb"], "fits 0 files"),
+        (["007", "--time", "9999-12-31 23:00"], "Write the time"),
         (["007", "--time", "tomorrow"], "Write the time"),
     ],
 )
@@ -265,10 +328,12 @@ def test_an_old_copy_is_marked_with_the_amended_set_up(tmp_path, released):
     code = ["FACTOR = 3", SMALL[1].replace("2 * x", "FACTOR * x"), "# Test: t (1 point)\ndouble(1)"]
     course = Class(tmp_path, "small", IDS, masters=write_master(tmp_path, code))
     course.hand_in("007", course.solved("007"))
+    course.hand_in("008", changed(course.solved("008"), "given-2", "= 3", "= 3\nimport math"))
     write_master(tmp_path, ["FACTOR = 2", code[1], SMALL[2]])
     assert course.course("amend") == 0  # which knows where the masters are
-    row = course.grade()["007"]
-    assert (row["test-double"], row["notes"]) == ("3", "")
+    assert [(row["test-double"], row["notes"]) for row in course.grade().values()] == [
+        ("3", "")
+    ] * 2
 
 
 def test_a_manual_mark_out_of_other_points_is_a_doubt(small):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from course_tools.homework.history import Decisions, Download, Entry, History
 
 UNCERTAIN = "This may be theirs"
+A_MINUTE = 60  # files that were copied together differ by less
 
 
 @dataclass
@@ -17,12 +18,12 @@ class Version:
     keys: set[tuple[str, str]] = field(default_factory=set)
     stamps: set[str] = field(default_factory=set)
     listed: set[str] = field(default_factory=set)
-    settled: str = ""
+    settled: str = ""  # the lecturer's word on its lateness, which leaves the order alone
     not_before: str = ""  # it came after a file with this time
 
     @property
     def times(self) -> set[str]:
-        return {self.settled} if self.settled else self.listed or self.stamps
+        return self.listed or self.stamps
 
     @property
     def time(self) -> str:
@@ -50,7 +51,7 @@ def standings(history: History, ids: Iterable[str]) -> dict[str, Standing]:
         if standing.counted and standing.counted.file.issued_to not in ("", who):
             other = standing.counted.file.issued_to
             standing.doubts.append(f"The notebook was issued to another id, {other!r:.60}.")
-        if unexplained:
+        if unexplained and not (standing.counted and standing.counted.settled):
             standing.doubts.append(f"No file was graded for the time listed, {unexplained} UTC.")
         for number, file in unclaimed:
             if who in file.candidates and not file.stray and number >= decided.downloads:
@@ -65,7 +66,7 @@ def _versions(
     versions: dict[str, Version] = {}
     unexplained = ""
     for number, download in enumerate(downloads):
-        latest = max((each.time for each in versions.values()), default="")
+        latest = max((max(each.time, each.settled) for each in versions.values()), default="")
         files, listed = own.get(number, []), download.times.get(who, "")
         for file in files:
             version = versions.setdefault(file.digest, Version(file, not_before=latest))
@@ -116,11 +117,21 @@ def _choose(versions: list[Version], decided: Decisions, removed: set[tuple[str,
     if len(tied) > 1:
         listed = " and ".join(str(each.file) for each in tied)
         standing.doubts.append(f"Different notebooks came together: {listed}.")
+    for each in notebooks:
+        if each not in tied + chosen and _may_be_newer(each, newest) and newest not in chosen:
+            standing.doubts.append(f"{newest.file} was graded last, but {each.file} looks newer.")
     for each in since:
         failed = each.file.fault and not each.file.stray and each.keys - removed
         if failed and each.order >= newest.order:
             standing.doubts.append(f"{each.file} may be meant to count, but {each.file.fault}.")
     return standing
+
+
+def _may_be_newer(one: Version, newest: Version) -> bool:
+    """With no times to compare, the order of grading decides, unless there are signs against it."""
+    was_saved_later = one.file.saved > newest.file.saved + A_MINUTE
+    is_later = was_saved_later or one.file.late and not newest.file.late
+    return is_later and not (one.times and newest.times)
 
 
 def _side_by_side(one: Version, newest: Version) -> bool:

@@ -1,18 +1,17 @@
 """Read a file that a student handed in, trusting nothing in it."""
 
 import json
-from collections.abc import Container
+import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 from nbformat import NotebookNode
 
-from course_tools.homework.master import MARKER
-
 MAX_CELLS, MAX_TEXT = 500, 500_000
 NOT_A_NOTEBOOK = "it is not a Jupyter notebook"
 NO_ANSWERS = "it has none of this assignment's answer cells"
+PICTURE = re.compile(r"(data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/]+={0,2})")
+GREETING = re.compile(r"For .{1,200} \((.{1,99})\)\.\n\nPut this file")  # outlasts the metadata
 
 
 @dataclass(frozen=True)
@@ -35,51 +34,38 @@ def read(content: bytes) -> tuple[list[Cell], dict[str, Any]]:
         cells = [
             Cell(
                 cell["cell_type"],
-                _trimmed("".join(cell["source"]).encode(errors="replace").decode()),
+                trimmed(_with_pictures(cell).encode(errors="replace").decode()),
                 str(_inside(cell, "metadata", "nbgrader").get("grade_id") or cell.get("id")),
             )
             for cell in notebook["cells"]
         ]
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise ValueError(NOT_A_NOTEBOOK) from error
-    if len(cells) > MAX_CELLS or sum(len(cell.source) for cell in cells) > MAX_TEXT:
+    texts = [c.source if c.kind == "code" else PICTURE.sub("", c.source) for c in cells]
+    if len(cells) > MAX_CELLS or sum(map(len, texts)) > MAX_TEXT:
         raise ValueError(f"it has over {MAX_CELLS} cells or {MAX_TEXT:,} characters of text")
-    return cells, _inside(notebook, "metadata", "course")
+    facts = _inside(notebook, "metadata", "course")
+    if greeting := next(filter(None, map(GREETING.match, texts)), None):
+        facts.setdefault("student", re.sub(r"\\(.)", r"\1", greeting[1]))
+    return cells, facts
 
 
-def marker_of(source: str, names: Container[str]) -> str:
-    """The released cell that a line of this text names, such as "# Answer: auc"."""
-    return next(filter(None, (_named(line, names) for line in source.split("\n"))), "")
-
-
-def split_at_markers(cells: list[Cell], names: Container[str]) -> list[Cell]:
-    """Undo the merging of cells. What stands above an answer's first line stays with the answer."""
-    pieces = []
-    for cell in cells:
-        lines = cell.source.split("\n")
-        starts = [n for n, line in enumerate(lines) if _named(line, names)]
-        if starts and not marker_of(cell.source, names).startswith("test-"):
-            del starts[0]
-        for start, stop in pairwise(sorted({0, *starts, len(lines)})):
-            label = "" if start else cell.label
-            pieces.append(Cell(cell.kind, _trimmed("\n".join(lines[start:stop])), label))
-    return pieces
+def _with_pictures(cell: dict[str, Any]) -> str:
+    """Jupyter keeps a pasted picture beside the text. We put it in the text, as Colab does."""
+    text = "".join(cell["source"])
+    for name in _inside(cell, "attachments"):
+        for kind, data in _inside(cell, "attachments", name).items():
+            link = f"data:{kind};base64,{''.join(''.join(data).split())}"
+            if PICTURE.fullmatch(link) and f"attachment:{name}" in text[:MAX_TEXT]:
+                text += f"\n{link}"
+    return text
 
 
 def printable(value: object) -> str:
     return "".join(filter(str.isprintable, str(value)[:200]))
 
 
-def _named(line: str, names: Container[str]) -> str:
-    """An indented line, or "# Test: auc" without its points, is a student's own comment."""
-    marker = MARKER.match(line) if line[:1] in ("#", "*") else None
-    if not marker or (marker[1] == "Test" and not marker[3]):
-        return ""
-    name = f"{marker[1].lower()}-{marker[2]}"
-    return name if name in names else ""
-
-
-def _trimmed(source: str) -> str:
+def trimmed(source: str) -> str:
     return source.replace("\r\n", "\n").strip("\n").rstrip()
 
 

@@ -26,6 +26,7 @@ class Entry:
     issued_to: str = ""  # the id inside the notebook
     fault: str = ""  # why this is not the assignment's notebook
     stray: bool = False  # nor was it meant to be: a PDF, say, or another assignment
+    saved: float = field(default=0, compare=False)  # its date on disk, which only raises doubts
 
     def __str__(self) -> str:
         return f"{self.path!r} (file {self.digest[:8]})" if self.digest else self.path
@@ -40,6 +41,7 @@ class Download:
     source: str
     files: list[Entry]
     times: dict[str, str] = field(default_factory=dict)  # listed beside it, by id
+    is_folder: bool = False
     graded: str = field(
         default_factory=lambda: f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S}", compare=False
     )
@@ -104,7 +106,8 @@ class History:
         for download in self.downloads:
             now = {file.key for file in download.files}
             digests = {file.digest for file in download.files}
-            if digests <= seen:  # with anything new, it is another download under the old name
+            # A zip, or a folder with anything new, is another download under the old name.
+            if download.is_folder and digests <= seen:
                 removed |= before.get(download.source, set())
             # Format 1 kept only the words of a doubt. The download itself now tells us more.
             removed |= {key for key in before.get(download.source, set()) if not key[1]}

@@ -10,6 +10,7 @@ from course_tools.homework.folder import digest
 from course_tools.homework.history import Download, Entry
 from course_tools.homework.record import Record
 from course_tools.homework.senders import Senders
+from course_tools.homework.sorting import marker_of
 
 
 def take_in(assignment: Assignment, source: Path, times: Path | None) -> Download:
@@ -21,8 +22,11 @@ def take_in(assignment: Assignment, source: Path, times: Path | None) -> Downloa
     for file in files:
         origin = asdict(senders.of(file.path))
         origin["candidates"] = list(origin["candidates"])
-        checksum = digest(ascii(file).encode() if file.fault else file.content)  # it is unread
+        checksum = digest(
+            ascii((file.path, file.fault)).encode() if file.fault else file.content
+        )  # it is unread
         entries.append(entry := Entry(file.path, checksum, **origin, fault=file.fault))
+        entry.saved = file.saved
         if file.fault:
             entry.stray = not _is_named_as_a_notebook(file.path)
             continue
@@ -37,9 +41,11 @@ def take_in(assignment: Assignment, source: Path, times: Path | None) -> Downloa
         entry.issued_to = handed_in.printable(facts.get("student", ""))
         if (other := handed_in.printable(facts.get("assignment", record.name))) != record.name:
             entry.fault, entry.stray = f"it is the notebook of another assignment, {other!r}", True
-        elif not any(c.label in answers or handed_in.marker_of(c.source, answers) for c in cells):
+        elif not any(c.label in answers or marker_of(c.source, answers) for c in cells):
             entry.fault = handed_in.NO_ANSWERS
-    assignment.history.add(download := Download(str(source.resolve()), entries, listed))
+    assignment.history.add(
+        download := Download(str(source.resolve()), entries, listed, source.is_dir())
+    )
     assignment.save_history()
     return download
 

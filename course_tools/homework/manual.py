@@ -35,9 +35,14 @@ class Shelf:
         return self.entered.get(part, {}).get(self.bases.get(part, ""), Manual())
 
     def lapsed(self, part: str) -> float | None:
-        """The score that other work had for this part, if the present work has none."""
-        scores = [m.score for m in self.entered.get(part, {}).values() if m.score is not None]
-        return scores[-1] if scores and self.current(part).score is None else None
+        """The points that other work had for this part, if the present work has no score."""
+        current = self.current(part)
+        given = [
+            (each.score or 0) + (each.extra or 0)
+            for each in self.entered.get(part, {}).values()
+            if each is not current and (each.score is not None or each.extra)
+        ]
+        return given[-1] if given and current.score is None else None
 
     def enter(self, part: str, manual: Manual) -> None:
         if manual.score == self.current(part).score:
@@ -55,8 +60,6 @@ class Shelf:
         for part in points.keys() & self.points.keys():
             for manual in self.entered.get(part, {}).values():
                 if points[part] != self.points[part] and manual.score is not None:
-                    manual.doubt = (
-                        f"{part} is now worth {points[part]:g}, and got {manual.score:g} by hand"
-                        f" when it was worth {self.points[part]:g}."
-                    )
+                    was = f"{part} got {manual.score:g} by hand, of {self.points[part]:g} then."
+                    manual.doubt = manual.doubt or f"{was} Its points have been amended since."
         self.digest, self.bases, self.points = digest, self.bases | bases, self.points | points

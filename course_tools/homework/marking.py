@@ -1,32 +1,28 @@
 """Mark one submission. The result is a notebook that is safe to show, with its scores."""
 
-import ast
 import json
 import re
-from contextlib import closing, suppress
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from threading import Event
 
 import nbformat
 from nbformat import NotebookNode
 
-from course_tools.homework import by_hand, master
+from course_tools.homework import by_hand, master, running
+from course_tools.homework.by_hand import Finding
 from course_tools.homework.explain import NO_MESSAGE
 from course_tools.homework.folder import Folder
-from course_tools.homework.handed_in import Cell
-from course_tools.homework.kernel import NOT_REACHED, Kernel, Result
-from course_tools.homework.rebuild import Work, body, rebuild, variable
+from course_tools.homework.handed_in import PICTURE, Cell
+from course_tools.homework.kernel import Result
+from course_tools.homework.rebuild import Work, body, rebuild
 from course_tools.homework.record import Record
 from course_tools.homework.roster import Student
 from course_tools.homework.sandbox import Sandbox
 
 PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/]*={0,2}")
 MAX_PICTURE_BYTES = 4 * 2**20  # in one notebook
-# Code that fails like this may well have worked on the student's own machine.
-NOT_HERE = (
-    *("FileNotFoundError", "ModuleNotFoundError", "DataUnavailableError", "URLError"),
-    *("OSError: [Errno 30]", NOT_REACHED),  # 30: a data file is read-only
-)
+NOT_RUN = Result("Not attempted.")
 
 
 @dataclass
@@ -72,120 +68,79 @@ def mark(
     own = [c for c in work.cells if c.source and master.role(c) in ("extra", *master.ANSWERS)]
     if theirs and not own:
         facts.notes.append("Nothing was attempted.")
-    results = _run(record, work, sandbox, stop) if own else {}
-    excused = _excused(work, results)
+    results, unsure = running.run(record, work, sandbox, stop) if own else ({}, {})
 
-    shown, room = [], MAX_PICTURE_BYTES
+    findings = by_hand.judge_all(record, student, work, list(results.values()))
     for cell in work.cells:
-        role, result = master.role(cell), results.get(cell.id, Result("Not attempted."))
-        shown.append(cell := nbformat.from_dict(cell))
-        lines = [result.text, result.error]
-        if role == "written":
-            facts.scores[cell.id] = None if work.written(cell) else 0
-            if work.written(cell) and not cell.source:
-                facts.unsure[cell.id] = "Its cell is empty, but the answer may be in another."
-            cell.source = as_typed(body(cell.source) or facts.unsure.get(cell.id, "No answer."))
-        elif role == "extra" and cell.cell_type != "code":
-            cell.source = as_typed(cell.source)
-        elif role == "test":
-            finding = by_hand.Finding(not result.error, result.error or "Passed.")
-            if cell.id in excused:
-                finding = by_hand.Finding(None, f"{result.error} The code may be right, though.")
-            _note(facts, cell, finding, _gist(result.error))
-            lines = [finding.message]
-        elif role == "problem":
-            problem, name = record.problem(student, cell), variable(cell)
-            values = [each.values[name] for each in results.values() if name in each.values]
-            texts = [each.source for each in own if each.cell_type == "code"]
-            tried = bool(cell.source or work.beside[cell.id])
-            finding = by_hand.judge(problem, name, values, texts, tried)
-            _note(facts, cell, finding, finding.slip or "")
-            lines = [result.text, result.error * bool(cell.source), finding.message]
-            solution = "<div>" + problem["solution"].replace("\n", " ") + "</div>"
-            shown.append(Cell("markdown", solution).node())
-            shown[-1].id = f"w{cell.id}"
-        if cell.cell_type != "code":
-            continue
+        error = results.get(cell.id, NOT_RUN).error
+        if master.role(cell) == "test":
+            findings[cell.id] = Finding(not error, error or "Passed.", _gist(error))
+            if cell.id in unsure:
+                findings[cell.id] = Finding(None, f"{unsure[cell.id]}\n{error}")
+        elif master.role(cell) == "written":
+            findings[cell.id] = Finding(False, "No answer.")
+            if work.written(cell):
+                elsewhere = "Its cell is empty, but the answer may be in another."
+                findings[cell.id] = Finding(None, "" if cell.source else elsewhere)
+    for part, finding in findings.items():
+        facts.scores[part] = None if finding.right is None else record.parts[part] * finding.right
+        if finding.right is None and finding.message:
+            facts.unsure[part] = finding.message.partition("\n")[0]
+        elif finding.slip:
+            facts.slips[part] = finding.slip
+    for name, result in results.items():
         if result.fatal or result.error.startswith(("Syntax", "Indentation", "Memory")):
-            facts.notes.append(f"{cell.id}: {result.error.splitlines()[0]:.100}")
+            facts.notes.append(f"{name}: {result.error.splitlines()[0]:.100}")
         if "[output cut short]" in result.text:
-            facts.notes.append(f"{cell.id}: its output was cut short.")
-        if text := "\n".join(line.rstrip() for line in lines if line):
-            cell.outputs = [NotebookNode(output_type="stream", name="stdout", text=text)]
-        for picture in result.pictures:
-            if PNG.fullmatch(picture) and (room := room - len(picture)) > 0:
-                output = {"output_type": "display_data", "data": {"image/png": picture}}
-                cell.outputs.append(nbformat.from_dict(output | {"metadata": {}}))
-    return Marked(shown, facts, {name: each.error for name, each in results.items() if each.error})
+            facts.notes.append(f"{name}: its output was cut short.")
+    errors = {name: result.error for name, result in results.items() if result.error}
+    return Marked(list(_shown(record, student, work, results, findings)), facts, errors)
 
 
 def as_typed(text: str) -> str:
     """A student's text for a Markdown cell, such that neither HTML nor Markdown nor TeX acts."""
-    escaped = re.sub(r"[^\w ,.]|_", lambda found: f"&#{ord(found[0])};", text)
-    return f'<pre style="white-space:pre-wrap;word-break:normal;font:inherit">{escaped}</pre>'
+    pieces = [
+        f'<img alt="A pasted picture" src="{piece}">'
+        if PICTURE.fullmatch(piece)
+        else re.sub(r"[^\w ,.]|_", lambda found: f"&#{ord(found[0])};", piece)
+        for piece in PICTURE.split(text)
+    ]
+    style = "white-space:pre-wrap;word-break:normal;font:inherit"
+    return f'<pre style="{style}">{"".join(pieces)}</pre>'
 
 
-def _note(facts: Facts, cell: NotebookNode, finding: by_hand.Finding, slip: str) -> None:
-    if finding.right is None:
-        facts.scores[cell.id], facts.unsure[cell.id] = None, finding.message.partition("\n")[0]
-    else:
-        facts.scores[cell.id] = master.points(cell) * finding.right
-    if slip and finding.right is False:
-        facts.slips[cell.id] = slip
+def _shown(
+    record: Record,
+    student: Student,
+    work: Work,
+    results: dict[str, Result],
+    findings: dict[str, Finding],
+) -> Iterator[NotebookNode]:
+    """The cells with what they printed and what we found, and each problem's worked solution."""
+    room = MAX_PICTURE_BYTES
+    for cell in work.cells:
+        role, result = master.role(cell), results.get(cell.id, NOT_RUN)
+        found = findings[cell.id].message if cell.id in findings else ""
+        if cell.cell_type == "code":
+            error = result.error * bool(cell.source or not found)
+            lines = [found] if role == "test" else [result.text, error, found]
+            text = "\n".join(line.rstrip() for line in lines if line)
+            outputs: list[dict] = [
+                {"output_type": "stream", "name": "stdout", "text": text}
+            ] * bool(text)
+            for picture in result.pictures:
+                if PNG.fullmatch(picture) and (room := room - len(picture)) > 0:
+                    data = {"data": {"image/png": picture}, "metadata": {}}
+                    outputs.append({"output_type": "display_data", **data})
+            cell.outputs = nbformat.from_dict(outputs)
+        elif role in ("written", "extra"):
+            cell.source = as_typed(body(cell.source) or found if role == "written" else cell.source)
+        yield cell
+        if role == "problem":
+            solution = record.problem(student, cell)["solution"].replace("\n", " ")
+            yield NotebookNode(Cell("markdown", f"<div>{solution}</div>").node(), id=f"w{cell.id}")
 
 
 def _gist(error: str) -> str:
     """A test's message. One that has none is known by the call that failed."""
     return error.removeprefix(f"{NO_MESSAGE}\n").partition("\n")[0]
-
-
-def _run(record: Record, work: Work, sandbox: Sandbox, stop: Event) -> dict[str, Result]:
-    code = [cell for cell in work.cells if cell.cell_type == "code" and cell.source]
-    answers = [variable(cell) for cell in work.cells if master.role(cell) == "problem"]
-    with closing(Kernel(sandbox, stop, answers, _asked_for(record))) as kernel:
-        results = {c.id: kernel.run(c.source, test=master.role(c) == "test") for c in code}
-        # A student may have answered in a new cell below the test, and run the cells out of order.
-        last_added = max((n for n, c in enumerate(code) if master.role(c) == "extra"), default=0)
-        for cell in code[:last_added]:
-            if (
-                master.role(cell) == "test"
-                and results[cell.id].error
-                and not results[cell.id].fatal
-            ):
-                again = kernel.run(cell.source, test=True)
-                if not again.error or results[cell.id].error.startswith("NameError"):
-                    results[cell.id] = again
-    return results
-
-
-def _asked_for(record: Record) -> list[str]:
-    """The functions and variables that the master's answer cells define."""
-    names = set()
-    for cell in record.cells:
-        if master.role(cell) == "answer":
-            with suppress(SyntaxError):  # it has IPython's magics
-                for node in ast.parse(cell.source).body:
-                    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-                        names.add(node.name)
-                    for target in getattr(node, "targets", []):
-                        names |= {n.id for n in ast.walk(target) if isinstance(n, ast.Name)}
-    return sorted(names)
-
-
-def _excused(work: Work, results: dict[str, Result]) -> set[str]:
-    """The cells that failed for want of something that the student may have had."""
-    excused, not_run = set(), list(work.not_run)
-    for cell in work.cells:
-        result = results.get(cell.id, Result())
-        missing = re.match(r"NameError: name '(\w+)'", result.error)
-        if result.error.startswith(NOT_HERE) or missing and _defines(not_run, missing[1]):
-            excused.add(cell.id)
-        if master.role(cell) != "test" and (cell.id in excused or result.fatal):
-            not_run.append(cell.source)
-    return excused
-
-
-def _defines(texts: list[str], name: str) -> bool:
-    lines = [line[:200] for text in texts for line in text.split("\n")]
-    definition = re.compile(rf"\b(def|class|import|as) +{name}\b|^[\w, ]*\b{name}\b[\w, ]*=[^=]")
-    return any(map(definition.search, lines))

@@ -34,6 +34,7 @@ def from_format_1(folder: Folder, record: Record, book: Book) -> None:
     for student in record.students.values():
         if marked := Marked.load(folder, record, student):
             files.append(_entry(student, marked, book))
+            files[-1].saved = folder.marked(record.name, student.slug).stat().st_mtime
             _carry_over(folder, record, student, marked, book)
     history = History([Download("", files)] if files else [])
     if (unmatched := folder.root / record.name / "unmatched.json").exists():

@@ -5,16 +5,18 @@ Only text is taken from a submission. Its outputs, points and tests count for no
 
 import ast
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
 from course_tools.homework.folder import digest
-from course_tools.homework.handed_in import Cell, marker_of, split_at_markers
+from course_tools.homework.handed_in import Cell
 from course_tools.homework.master import ANSWERS, MARKER, role
 from course_tools.homework.record import Record
 from course_tools.homework.roster import Student
+from course_tools.homework.sorting import Placed, place
 
 
 @dataclass
@@ -22,14 +24,21 @@ class Work:
     cells: list[NotebookNode] = field(default_factory=list)  # an answer not given is an empty cell
     notes: list[str] = field(default_factory=list)
     beside: dict[str, list[str]] = field(default_factory=dict)  # what they added at each question
-    not_run: list[str] = field(default_factory=list)  # their Markdown, and their edits of tests
+    own_order: list[NotebookNode] = field(default_factory=list)  # the code, as they arranged it
+
+    def tried(self, problem: NotebookNode) -> bool:
+        """Whether they wrote anything at this problem, or anywhere that names it."""
+        number = problem.id.partition("-")[2]
+        named = re.compile(rf"(?i)\b(problem|answer|question|q)[\W_]{{0,3}}{number}\b")
+        own = [body(c.source) for c in self.cells if role(c) in ("extra", "problem")]
+        return bool(problem.source or self.beside[problem.id] or any(map(named.search, own)))
 
     def written(self, cell: NotebookNode) -> list[str]:
-        """A written answer. With none in its place, any words that they added may be it."""
+        """A written answer. With none in its place, any other words of theirs may be it."""
         near = [cell.source, *filter(_holds_words, self.beside[cell.id])]
-        added = [each for each in self.cells if role(each) == "extra"]
-        words = [c.source for c in added if c.cell_type != "code" or _holds_words(c.source)]
-        return list(filter(None, near)) or words
+        others = [each for each in self.cells if role(each) in ("extra", "written")]
+        words = [c.source for c in others if c.cell_type != "code" or _holds_words(c.source)]
+        return list(filter(None, near)) or list(filter(None, words))
 
     def bases(self) -> dict[str, str]:
         """A checksum of what each part's marks rest on. A manual mark lasts as long as that."""
@@ -59,64 +68,62 @@ def body(source: str) -> str:
 
 
 def rebuild(record: Record, student: Student, theirs: list[Cell]) -> Work:
-    released = record.cells_for(student, blank=False)
+    released = {cell.id: cell for cell in record.cells_for(student, blank=False)}
     handed_out = record.handed_out(student)
-    found, added = _sort(split_at_markers(theirs, handed_out), released, handed_out)
-    work, repaired = Work(), []
-    own = list(added[""])
-    for cell in released:
-        copies = found[cell.id]
+    placed = list(place(theirs, {k: v for k, v in released.items() if k in handed_out}, handed_out))
+    found: dict[str, list[Cell]] = defaultdict(list)
+    added: dict[str, list[Cell]] = defaultdict(list)
+    for each in placed:
+        (added if each.is_added else found)[each.name].append(each.cell)
+
+    work, repaired = Work([each.node() for each in added[""]]), []
+    for name, cell in released.items():
+        copies = [each.source for each in found[name]]
         if role(cell) in ANSWERS:
-            stubs = ["", *map(body, handed_out[cell.id])]
-            attempts = [each for each in dict.fromkeys(copies) if body(each) not in stubs]
+            attempts = [
+                each for each in dict.fromkeys(copies) if not _is_stub(each, handed_out[name])
+            ]
             cell.source = "\n\n".join(attempts)
-            if cell.cell_type == "code" and attempts:  # copies run in order, so the last one counts
-                own += [Cell("code", each) for each in attempts[:-1]]
+            if cell.cell_type == "code" and len(attempts) > 1:  # they run in order: the last counts
+                work.cells += [Cell("code", each).node() for each in attempts[:-1]]
+                work.notes.append(f"{name} occurs {len(attempts)} times.")
                 cell.source = attempts[-1]
-                if len(attempts) > 1:
-                    work.notes.append(f"{cell.id} occurs {len(attempts)} times.")
-            asked = cell.id.replace("problem-", "question-").replace("written-", "prompt-")
-            work.beside[cell.id] = [c.source for name in (asked, cell.id) for c in added[name]]
+            asked = name.replace("problem-", "question-").replace("written-", "prompt-")
+            work.beside[name] = [
+                each.source for each in added[asked] + added[name] * (asked != name)
+            ]
         elif role(cell) == "test":
-            edited = [each for each in copies if each not in handed_out[cell.id]]
-            work.not_run += edited
-            if edited or len(copies) > 1 or not (copies or record.revision):
-                repaired.append(cell.id)
-        work.cells += [each.node() for each in own] + [cell] * (role(cell) != "form")
-        own = list(added[cell.id])
-    work.cells += [each.node() for each in own]
+            is_deleted = not copies and not record.revision  # an amendment may have added it
+            if is_deleted or len(copies) > 1 or set(copies) - set(handed_out[name]):
+                repaired.append(name)
+        work.cells += [cell] * (role(cell) != "form") + [each.node() for each in added[name]]
     if repaired and any(found.values()):
         work.notes.append(f"Edited, copied or deleted tests were restored: {', '.join(repaired)}.")
     for number, cell in enumerate(work.cells):
-        if "nbgrader" not in cell.metadata:
-            cell.id = f"extra-{number}"
-            work.not_run += [cell.source] * (cell.cell_type != "code")
+        cell.setdefault("id", f"extra-{number}")
+    work.own_order = _in_their_order(placed, released, handed_out)
     return work
 
 
-def _sort(
-    theirs: list[Cell], released: list[NotebookNode], handed_out: dict[str, list[str]]
-) -> tuple[dict[str, list[str]], dict[str, list[Cell]]]:
-    """The text found for each released cell, and the student's own cells that follow each."""
-    cells = {cell.id: cell for cell in released if cell.id in handed_out}
-    by_text = {text: name for name, texts in handed_out.items() for text in texts}
-    names = [marker_of(cell.source, handed_out) or by_text.get(cell.source, "") for cell in theirs]
-    found, added, last = defaultdict(list), defaultdict(list), ""
-    for cell, name in zip(theirs, names, strict=True):
-        if name and name not in cells:
-            continue  # a test that an amendment has dropped
-        if not name and cell.label in cells and cell.label not in names:
-            # Any other cell that they edited may hold an import or an answer, so it is kept too.
-            last = cell.label
-            name = last if role(cells[last]) in (*ANSWERS, "test") else ""
-        if not name and cell.kind != "code" and last.startswith(("prompt-", "written-")):
-            name = "written-" + last.partition("-")[2]
-        last = name or last
-        if name and (cell.kind == "code" or cells[name].cell_type != "code"):
-            found[name].append(cell.source)
-        elif cell.source:
-            added[last].append(cell)
-    return found, added
+def _in_their_order(
+    placed: list[Placed], released: dict[str, NotebookNode], handed_out: dict[str, list[str]]
+) -> list[NotebookNode]:
+    """Their code, edits of tests included, with the master's own where they left that alone."""
+    cells, tested = [], set()
+    for each in placed:
+        if each.cell.kind != "code":
+            continue
+        kind = "extra" if each.is_added else role(released[each.name])
+        if each.is_added or not _is_stub(each.cell.source, handed_out[each.name]):
+            cells.append(NotebookNode(id="extra", source=each.cell.source))
+        if kind in ("given", "test") and each.name not in tested:
+            cells.append(released[each.name])
+            tested.add(each.name)
+    return cells
+
+
+def _is_stub(source: str, handed_out: list[str]) -> bool:
+    return body(source) in ["", *map(body, handed_out)]
 
 
 def _holds_words(source: str) -> bool:

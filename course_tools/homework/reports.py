@@ -59,7 +59,7 @@ def _files(assignment: Assignment, found: list[Result]) -> Iterable[list[object]
     for result in found:
         for each in sorted(result.standing.versions, key=lambda each: each.order):
             counts = "yes" if each is result.standing.counted else "no"
-            when = each.time if each.times else "", downloads[each.downloads[0]].graded
+            when = each.settled or max(each.times, default=""), downloads[each.downloads[0]].graded
             yield [
                 result.student.id,
                 each.file.path,

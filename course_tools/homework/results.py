@@ -83,6 +83,8 @@ def _add_scores(assignment: Assignment, result: Result, counted: Version, facts:
         score = stored.automatic.get(part) if manual.score is None else manual.score
         result.scores[part] = None if score is None else score + (manual.extra or 0)
         result.doubts += [manual.doubt] * bool(manual.doubt)
+        if not 0 <= (manual.score or 0) <= record.parts[part]:
+            result.doubts.append(f"{part} has {manual.score:g} by hand, of {record.parts[part]:g}.")
         if score is None and lapsed is not None:
             result.unsure[part] = f"The work has changed since it got {lapsed:g} by hand."
         elif score is None and part in facts.unsure:
@@ -92,7 +94,8 @@ def _add_scores(assignment: Assignment, result: Result, counted: Version, facts:
 
 def _add_lateness(assignment: Assignment, result: Result, counted: Version) -> None:
     record, due = assignment.record, assignment.book.due(result.student)
-    time = datetime.fromisoformat(counted.time) if counted.time else None
+    when = counted.settled or counted.time
+    time = datetime.fromisoformat(when) if when else None
     if due and time:
         result.hours_late = hours = max(0, (time - due).total_seconds() / 3600)
         share = math.ceil(hours / 24) * record.late_penalty / 100
@@ -102,7 +105,7 @@ def _add_lateness(assignment: Assignment, result: Result, counted: Version) -> N
                 f"Handed in {hours:.2f} hours late, for a penalty of {result.penalty:g} points."
             )
     assignment.book.note_lateness(result.student, time, result.penalty)
-    if not due or counted.times:
+    if not due or counted.times or counted.settled:
         return
     if not time and not counted.file.late:
         result.notes.append("The time of handing in is unknown, so there is no penalty.")

@@ -179,7 +179,7 @@ def _recognised(listed: list[Student], known: Collection[Student]) -> dict[Stude
         if before and before.id != student.id:
             raise InputError(f'The id "{student.id}" was "{before.id}" before. Write it that way.')
         # With an id of their own, a namesake is somebody else.
-        has_no_id = student.id in (student.participant, student.canvas_id, student.email)
+        has_no_id = student.id == student.participant
         facts = {name: value for name, value in asdict(student).items() if value and name != "id"}
         for account in (*ACCOUNTS, "name") if has_no_id else ACCOUNTS:
             same = by_account[account, facts[account].casefold()] if account in facts else set()

@@ -7,7 +7,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -27,13 +27,14 @@ class File:
     path: str
     content: bytes = b""
     fault: str = ""  # why it could not be read
+    saved: float = 0  # when it, or the zip that holds it, was last changed on this disk
 
 
 def collect(source: Path) -> list[File]:
     if not source.exists():
         raise InputError(f"There is no {source}. Name the folder or zip of submissions.")
     if source.is_file() and zipfile.is_zipfile(source):
-        found = _unzip(source, "", [MAX_DOWNLOAD], 0)
+        found = _saved_with(source, _unzip(source, "", [MAX_DOWNLOAD], 0))
     else:
         found = _walk(source)
     files, total = [], 0
@@ -44,6 +45,11 @@ def collect(source: Path) -> list[File]:
     return files
 
 
+def _saved_with(path: Path, files: Iterator[File]) -> Iterator[File]:
+    saved = path.stat().st_mtime
+    return (replace(file, saved=saved) for file in files)
+
+
 def _walk(source: Path) -> Iterator[File]:
     for path in sorted(source.rglob("*")) if source.is_dir() else [source]:
         label = path.relative_to(source).as_posix() if source.is_dir() else path.name
@@ -52,7 +58,7 @@ def _walk(source: Path) -> Iterator[File]:
         elif path.is_file() and not LITTER.search(label):
             try:
                 with path.open("rb") as stream:
-                    yield from _read(stream, label, [MAX_FILE], 1)
+                    yield from _saved_with(path, _read(stream, label, [MAX_FILE], 1))
             except OSError as error:
                 yield File(label, fault=str(error))
 

@@ -19,6 +19,8 @@ def utc(text: str) -> datetime:
             raise ValueError("no time of day")
         is_plain = UNAMBIGUOUS.fullmatch(text)
         time = parser.parse(text) if is_plain else datetime.fromisoformat(text)
+        if not 2000 <= time.year < 2200:
+            raise ValueError("not in our time")
         return time.astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(
