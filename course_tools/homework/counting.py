@@ -51,7 +51,7 @@ def standings(history: History, ids: Iterable[str]) -> dict[str, Standing]:
         if standing.counted and standing.counted.file.issued_to not in ("", who):
             other = standing.counted.file.issued_to
             standing.doubts.append(f"The notebook was issued to another id, {other!r:.60}.")
-        if unexplained and not (standing.counted and standing.counted.settled):
+        if unexplained:
             standing.doubts.append(f"No file was graded for the time listed, {unexplained} UTC.")
         for number, file in unclaimed:
             if who in file.candidates and not file.stray and number >= decided.downloads:

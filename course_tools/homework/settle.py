@@ -24,16 +24,16 @@ def settle(
     decided = assignment.history.decisions.setdefault(whom.id, Decisions())
     given = dict(_read_points(assignment, each) for each in points)
     if file:
+        sandbox.check(assignment.folder.root)
         _choose(assignment, whom, decided, file)
     counted = assignment.standings()[whom.id].counted
     if (time or given) and not counted:
         raise InputError(f"{whom} has handed nothing in. If a file is theirs, name it with --file.")
     if time and counted:
         decided.times[counted.file.digest] = times.stored(time)
-    if file or time:
-        sandbox.check(assignment.folder.root)
-        assignment.save_history()
-        grading.catch_up(assignment, sandbox, again=[whom.id] if file else [])
+    assignment.save_history()
+    if file:
+        grading.catch_up(assignment, sandbox, again=[whom.id])
 
     result = next(each for each in results.of_class(assignment) if each.student == whom)
     marked = Marked.load(assignment.folder, assignment.record, whom)
