@@ -135,7 +135,8 @@ def test_the_lecturers_page_has_the_spread_the_hardest_parts_and_the_slips(cours
     assert f"75% (3) in Problem 1, auc: “{slip}”" in text
 
 
-def test_formgrader_serves_manual_grading_alone(course):
+def test_formgrader_serves_manual_grading_alone(course, monkeypatch):
+    monkeypatch.delenv("PYTHONWARNINGS")  # nbgrader calls what later Pythons deprecate
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "course_tools", "homework", "formgrader", "--no-browser"]
