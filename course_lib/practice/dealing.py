@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from importlib import import_module
 from numbers import Integral
 
@@ -42,9 +43,12 @@ class Problem:
 
     def solution(self) -> Solution[Answer]:
         draft = self._draft
-        steps = draft.steps() if callable(draft.steps) else draft.steps
         last = Step("Answer", [Math(f"{draft.label} = {self.written(self.answer)}")])
-        return Solution(draft.title, [*steps, last], self.answer)
+        return Solution(draft.title, [*self._steps, last], self.answer)
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        return self._draft.steps() if callable(self._draft.steps) else self._draft.steps
 
     def written(self, answer: Answer) -> str:
         """An answer in the form that the question asks for."""
