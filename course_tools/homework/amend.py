@@ -7,11 +7,9 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from course_lib.errors import InputError
-from course_tools import folders
 from course_tools.homework import assignment as assignments
 from course_tools.homework import grading, master, release, results
 from course_tools.homework.assignment import Assignment
-from course_tools.homework.folder import digest
 from course_tools.homework.record import Record
 from course_tools.homework.results import Result
 from course_tools.homework.sandbox import Sandbox
@@ -22,14 +20,13 @@ OURS = ("given-0", "form-0")  # the cells that `release` adds to a master
 
 def amend(assignment: Assignment, sandbox: Sandbox, masters: Path | None) -> None:
     folder, old = assignment.folder, assignment.record
-    masters = masters or Path(old.masters or folders.course_folder() / "homework")
-    path = master.find(old.name, masters := masters.expanduser().resolve())
-    data = release.read_data(masters)
+    masters = masters or (Path(old.masters) if old.masters else None)
     written = any(master.role(cell) == "written" for cell in old.cells)
-    cells = master.read(path, written=written, data=bool(data))
-    _keep_names(old.cells, cells)
-    new = replace(old, cells=cells, masters=str(masters), revision=old.revision + 1)
-    new.data = {name: digest(content) for name, content in data.items()}
+    read, data = release.read_master(old.name, masters, written)
+    path = Path(read.masters, f"{old.name}.ipynb")
+    _keep_names(old.cells, read.cells)
+    new = replace(old, cells=read.cells, masters=read.masters, data=read.data)
+    new.revision += 1
     if any(download.files for download in assignment.history.downloads):
         sandbox.check(folder.root, path)
 
@@ -39,7 +36,7 @@ def amend(assignment: Assignment, sandbox: Sandbox, masters: Path | None) -> Non
         new.earlier = dict(old.earlier)
         for cell in old.blank:
             new.earlier[cell.id] = [*dict.fromkeys([cell.source, *old.earlier.get(cell.id, [])])]
-        release.keep_data(folder, new, data)
+        release.keep_data(folder, new.name, data)
         new.save(folder)
     print("\n".join(changes) or f"{path} is as it was released.")
     with assignments.opened(folder, old.name) as amended:
@@ -91,8 +88,10 @@ def _changes(old: Record, new: Record) -> list[str]:
 
 def _moved(was: Result, now: Result) -> str:
     def text(result: Result, part: str) -> str:
-        score = result.scores.get(part, "none")
-        return "pending" if score is None else score if score == "none" else f"{score:g}"
+        if part not in result.scores:
+            return "none"
+        score = result.scores[part]
+        return "pending" if score is None else f"{score:g}"
 
     parts = [
         f"{part} {text(was, part)} → {text(now, part)}"

@@ -65,11 +65,11 @@ def write(folder: Folder, record: Record, marks: Mapping[str, float | None]) -> 
         return f'The platform marks out of "{stated}". Run `course homework marks` with --out-of N.'
     comma = re.search(r",\d\d?$", stated)
 
-    # The other assignments are left out, or their marks of that day would be imported again.
     header = list(export.rows[0])
-    header = header[: min(map(header.index, columns), default=len(header))]
-    header = [each for each in header if "|" not in each and each != column] + [column]
-    header = list(export.rows[0]) if export.platform == "moodle" else header
+    if export.platform != "moodle":
+        # The other assignments are left out, or their marks of that day would be imported again.
+        about_students = header[: min(map(header.index, columns), default=len(header))]
+        header = [each for each in about_students if "|" not in each and each != column] + [column]
     rows = []
     for who, row in zip(export.ids, export.rows, strict=True):
         row = {name: as_text(cell) if fold(name) in NAMES else cell for name, cell in row.items()}
@@ -125,8 +125,10 @@ def _certain_column(folder: Folder, record: Record, export: Export) -> str:
     """The one named after the assignment; or the only one, if it can't be another's."""
     columns = _columns(export)
     named = [name for name, title in columns.items() if fold(title) == fold(record.name)]
-    if len(named) == 1 or len(columns) != 1:
-        return named[0] if len(named) == 1 else ""
+    if len(named) == 1:
+        return named[0]
+    if len(columns) != 1:
+        return ""
     (only,) = columns
     is_filled = any(row[only] for who, row in zip(export.ids, export.rows, strict=True) if who)
     others = (Record.load(folder, name) for name in folder.released() if name != record.name)

@@ -84,7 +84,7 @@ class Folder:
     def write(self, path: Path, content: bytes) -> None:
         """Write a file of ours. If somebody has edited the last one, theirs is set aside."""
         present = path.read_bytes() if path.exists() else None
-        if present not in (None, content) and digest(present or b"") not in self._written:
+        if present is not None and present != content and digest(present) not in self._written:
             names = (path.with_stem(f"{path.stem} (edited {n})") for n in itertools.count(1))
             kept = path.rename(next(name for name in names if not name.exists()))
             print(f"Kept your edited {path.name} as {kept}.")

@@ -22,9 +22,8 @@ def take_in(assignment: Assignment, source: Path, times: Path | None) -> Downloa
     for file in files:
         origin = asdict(senders.of(file.path))
         origin["candidates"] = list(origin["candidates"])
-        checksum = digest(
-            ascii((file.path, file.fault)).encode() if file.fault else file.content
-        )  # it is unread
+        # A file that could not be read is known by its path and its fault.
+        checksum = digest(ascii((file.path, file.fault)).encode() if file.fault else file.content)
         entries.append(entry := Entry(file.path, checksum, **origin, fault=file.fault))
         entry.saved = file.saved
         if file.fault:

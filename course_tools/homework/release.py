@@ -28,13 +28,10 @@ def release(
     if is_new := name not in folder.released():
         if gradebook.has_submissions(folder, name):
             raise InputError(f"{name} has marks, but its record.json is gone. Restore your backup.")
-        masters = (masters or folders.course_folder() / "homework").expanduser().resolve()
-        path, data = master.find(name, masters), read_data(masters)
-        record = Record(name, master.read(path, written=written, data=bool(data)))
-        record.masters = str(masters)
+        record, data = read_master(name, masters, written)
         record.enrol(rosters.read(roster).students[0], key)
         try_master(record, sandbox, data)
-        keep_data(folder, record, data)
+        keep_data(folder, name, data)
         History().save(folder, name)
         record.save(folder)
     else:
@@ -61,7 +58,16 @@ def student_notebook(record: Record, student: Student) -> nbformat.NotebookNode:
     return master.notebook(cells, assignment=record.name, student=student.id)
 
 
-def read_data(masters: Path) -> dict[str, bytes]:
+def read_master(name: str, masters: Path | None, written: bool) -> tuple[Record, dict[str, bytes]]:
+    """A record with no students yet, and the data that goes out with it."""
+    masters = (masters or folders.course_folder() / "homework").expanduser().resolve()
+    path, data = master.find(name, masters), _read_data(masters)
+    cells = master.read(path, written=written, data=bool(data))
+    checksums = {file: digest(content) for file, content in data.items()}
+    return Record(name, cells, masters=str(masters), data=checksums), data
+
+
+def _read_data(masters: Path) -> dict[str, bytes]:
     """The files in the `data` folder beside the masters, by their paths in it."""
     source = masters / "data"
     files = {path.relative_to(source).as_posix(): path for path in sorted(source.rglob("*"))}
@@ -77,10 +83,9 @@ def read_data(masters: Path) -> dict[str, bytes]:
     return data
 
 
-def keep_data(folder: Folder, record: Record, data: dict[str, bytes]) -> None:
+def keep_data(folder: Folder, name: str, data: dict[str, bytes]) -> None:
     for content in data.values():
-        folder.keep(record.name, content)
-    record.data = {name: digest(content) for name, content in data.items()}
+        folder.keep(name, content)
 
 
 def _write(assignment: Assignment, students: list[Student]) -> None:

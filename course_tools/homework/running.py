@@ -27,9 +27,10 @@ def run(
     """Each cell's result; and for a failed test that the lecturer must look at, the reason."""
     answers = [variable(cell) for cell in work.cells if role(cell) == "problem"]
     code = [cell for cell in work.cells if cell.cell_type == "code" and cell.source]
+    asked_for = _asked_for(record)
 
     def in_a_new_kernel(cells: list[NotebookNode]) -> list[tuple[NotebookNode, Result]]:
-        with closing(Kernel(sandbox, stop, answers, _asked_for(record))) as kernel:
+        with closing(Kernel(sandbox, stop, answers, asked_for)) as kernel:
             return [(cell, kernel.run(cell.source, test=role(cell) == "test")) for cell in cells]
 
     first = in_a_new_kernel(code)
